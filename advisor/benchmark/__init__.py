@@ -1,0 +1,1 @@
+"""Replaying strategies on pools whose labels are known."""

@@ -1,0 +1,1 @@
+"""From a pool table to a numeric matrix."""

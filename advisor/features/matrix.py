@@ -1,0 +1,77 @@
+"""The pool as numbers: all that a model or a sampler knows of the candidates."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+from advisor.arrays import Bools, Floats, Ints
+
+T = TypeVar("T")
+Encoding = Literal["number", "level", "descriptor", "bit"]
+
+
+@dataclass(frozen=True)
+class Feature:
+    """One column of the matrix: a number, a category's level (0 or 1), a computed descriptor or a fingerprint bit."""
+
+    name: str
+    source: str  # the pool column that it came from
+    encoding: Encoding = "number"
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """One finite row a candidate. Columns may be constant and rows may repeat."""
+
+    values: Floats
+    columns: tuple[Feature, ...]
+    keep: int | None = None  # choose this many of the descriptors anew from each round's results
+    _derived: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(cls, values: Floats) -> "Features":
+        """Plain numbers with no names of their own."""
+        names = [f"x{number}" for number in range(1, values.shape[1] + 1)]
+        return cls(np.asarray(values, dtype=float), tuple(Feature(name, name) for name in names))
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def encoded_as(self, encoding: Encoding) -> Bools:
+        return np.array([column.encoding == encoding for column in self.columns], dtype=bool)
+
+    def take(self, rows: Ints) -> "Features":
+        return Features(self.values[rows], self.columns, self.keep)
+
+
+def per_pool(derive: Callable[[Features], T]) -> Callable[[Features], T]:
+    """Compute something that needs no labels once for each pool, however many rounds use it."""
+
+    @wraps(derive)
+    def remembered(features: Features) -> T:
+        if remembered not in features._derived:
+            features._derived[remembered] = derive(features)
+        return features._derived[remembered]
+
+    return remembered
+
+
+@per_pool
+def unit_scaled(features: Features) -> Floats:
+    """Each column scaled to run from 0 to 1 over the pool; a constant column is 0."""
+    span = np.ptp(features.values, axis=0)
+    scaled = features.values - features.values.min(axis=0)
+    scaled /= np.where(span > 0, span, 1)
+    return scaled
+
+
+@per_pool
+def twin_groups(features: Features) -> Ints:
+    """For each candidate, the first row of the pool with identical features."""
+    rows = np.ascontiguousarray(features.values + 0.0)  # adding zero turns -0.0 into 0.0
+    as_bytes = rows.view(np.dtype((np.void, rows.shape[1] * rows.itemsize))).ravel()
+    _, first, group = np.unique(as_bytes, return_index=True, return_inverse=True)
+    return first[group]

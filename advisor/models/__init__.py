@@ -1,0 +1,5 @@
+"""One file a model. Each has the `fit` function that `protocol.Model` describes."""
+
+from advisor.plugins import Plugins
+
+MODELS = Plugins("model", __name__, support=("protocol", "common"))

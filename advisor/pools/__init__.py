@@ -1,0 +1,1 @@
+"""Pools built from a description: grids, mixtures and the simulated labs."""

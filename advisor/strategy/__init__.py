@@ -1,0 +1,1 @@
+"""From results to a map and the next batch. Campaigns and the benchmark both run this code."""
