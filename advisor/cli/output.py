@@ -1,0 +1,60 @@
+"""Everything that a command prints: Rich text for people, or one JSON document for programs."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+@cache
+def console(stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=stderr, highlight=False)
+
+
+def literal(value: object, style: str = "") -> "Text":
+    """A user's text as typed: never markup, an emoji code or a terminal escape."""
+    from rich.text import Text
+
+    return Text(CONTROL_CHARACTERS.sub(lambda found: repr(found[0])[1:-1], str(value)), style)
+
+
+def say(text: str = "", style: str = "", *, stderr: bool = False) -> None:
+    console(stderr).print(literal(text, style), soft_wrap=True)
+
+
+def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
+    from rich import box
+    from rich.table import Table
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for header in headers:
+        table.add_column(literal(header), overflow="fold")
+    for row in rows:
+        table.add_row(*map(literal, row))
+    if title:
+        say(title, "bold")
+    console().print(table)
+
+
+def emit_json(document: Any) -> None:
+    """Print dicts, lists, dataclasses, models and DataFrames. A missing number becomes null."""
+    from pydantic_core import to_jsonable_python
+
+    plain = to_jsonable_python(document, fallback=_plain)
+    print(json.dumps(json.loads(json.dumps(plain), parse_constant=lambda _: None), indent=2))
+
+
+def _plain(value: Any) -> Any:
+    return value.to_dict("records") if hasattr(value, "columns") else value.tolist()
