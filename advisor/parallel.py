@@ -1,11 +1,136 @@
 """Spreading work over cores or a cluster, and keeping numerics independent of how many there are."""
 
-from contextlib import AbstractContextManager
-from typing import Any
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from typing import Any, Protocol, TypeVar
 
-from threadpoolctl import threadpool_limits
+from advisor.errors import AdvisorError
+from advisor.plugins import import_optional
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+QUIET_SECONDS = 2.0
+CONNECT_SECONDS = 10
+WORKER_WAIT_SECONDS = 600  # a queueing system may take a while to start a worker, or to replace the last one
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
-def single_threaded() -> AbstractContextManager[Any]:
+@contextmanager
+def single_threaded() -> Iterator[None]:
     """One BLAS thread: sums then run in one order on any number of cores, and small matrices go faster."""
-    return threadpool_limits(1)
+    before = {name: os.environ.get(name) for name in THREAD_VARIABLES}
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))  # for libraries that are first loaded inside the block
+    try:
+        with _thread_pools(len(sys.modules)).limit(limits=1):
+            yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules_loaded: int) -> Any:
+    """Finding the loaded libraries takes milliseconds, so look again only after an import."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+class Advance(Protocol):
+    def __call__(self, n: int = 1) -> None: ...
+
+
+@contextmanager
+def progress(title: str, total: int | None = None) -> Iterator[Advance]:
+    """Give `advance(n)`. A bar appears on stderr, if that is a terminal, once the work has taken two seconds."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield lambda n=1: None
+        return
+    from threading import Timer
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = bar.add_task(title, total=total)
+    timer = Timer(QUIET_SECONDS, bar.start)
+    timer.start()
+    try:
+        yield lambda n=1: bar.advance(task, n)
+    finally:
+        timer.cancel()
+        timer.join()
+        if bar.live.is_started:
+            bar.stop()
+
+
+def run_jobs(
+    function: Callable[[Job], Result],
+    jobs: Iterable[Job],
+    *,
+    title: str,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Iterator[Result]:
+    """Yield `function(job)` for each job, in the order that they finish.
+
+    They run on `workers` cores (all, by default), or on the Dask cluster at the address `scheduler`. A cluster's
+    workers share no disk with us and may die, so a job carries its own data and must be safe to run twice.
+    """
+    todo = list(jobs)
+    if not todo:
+        return
+    results = _on_cluster(function, todo, scheduler) if scheduler else _on_cores(function, todo, workers)
+    with progress(title, len(todo)) as advance:
+        for result in results:
+            advance()
+            yield result
+
+
+def _on_cores(function: Callable[[Job], Result], jobs: list[Job], workers: int | None) -> Iterator[Result]:
+    if workers == 1 or len(jobs) == 1:
+        return map(function, jobs)
+    from joblib import Parallel, cpu_count, delayed
+
+    # With max_nbytes=None arrays are sent as they are, not as read-only maps of temporary files.
+    run = Parallel(min(workers or cpu_count(), len(jobs)), return_as="generator_unordered", max_nbytes=None)
+    return run(delayed(function)(job) for job in jobs)
+
+
+def _on_cluster(function: Callable[[Job], Result], jobs: list[Job], scheduler: str) -> Iterator[Result]:
+    """The scheduler hands a dead worker's jobs to the others."""
+    distributed = import_optional("distributed", "Running on a cluster")
+    remedy = "Check that `dask scheduler` runs at that address, with workers that have advisor installed."
+    with ExitStack() as stack:
+        try:
+            client = stack.enter_context(distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False))
+        except (OSError, ValueError) as error:
+            raise AdvisorError(f"No Dask scheduler answers at {scheduler}.", [str(error)], remedy) from None
+        # Bound in a closure, a job is opaque to Dask, which would otherwise search its tuples and lists for tasks.
+        waiting = {client.submit(lambda job=job: function(job), pure=False) for job in jobs}
+        last_seen = time.monotonic()
+        while waiting:
+            try:
+                done, waiting = distributed.wait(waiting, timeout=CONNECT_SECONDS, return_when="FIRST_COMPLETED")
+            except TimeoutError:
+                done = set()
+            if done or client.nthreads():
+                last_seen = time.monotonic()
+            elif time.monotonic() - last_seen > WORKER_WAIT_SECONDS:
+                raise AdvisorError(f"The cluster at {scheduler} has no workers.", remedy=remedy)
+            try:
+                yield from (future.result() for future in done)
+            except distributed.KilledWorker:
+                raise AdvisorError(
+                    f"One job ended every worker that tried it, on the cluster at {scheduler}.",
+                    remedy="Give the workers more memory, and run the command again to resume.",
+                ) from None
