@@ -1,0 +1,83 @@
+"""What the classifiers of Gallagher and Webb (Digital Discovery 2025, 4, 135, section 3.3) have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from scipy.special import entr
+
+from advisor.arrays import Floats, Ints, Rng
+from advisor.errors import AdvisorError
+from advisor.features.matrix import Features, unit_scaled
+from advisor.models.protocol import Belief, Classes, Prediction, Request, Results
+
+CHUNK = 8192  # candidates predicted at a time
+SHORTLIST = 500
+
+
+class Classifier(ABC):
+    """A model of the classes seen so far, which it codes from 0, on features scaled from 0 to 1."""
+
+    def __init__(self, features: Features, results: Results, rng: Rng) -> None:
+        assert isinstance(results.target, Classes)
+        self.declared = results.target.count
+        self.seen, self.y = np.unique(results.values.astype(int), return_inverse=True)
+        self.classes = len(self.seen)
+        self.pool, self.bits = unit_scaled(features), features.encoded_as("bit")
+        self.x = self.pool[results.rows]
+        self.seed = int(rng.integers(2**31))  # for parts that are built only when a batch is asked for
+
+    @abstractmethod
+    def predict(self, rows: Ints) -> Floats:
+        """These candidates' probabilities of each class seen."""
+
+    @abstractmethod
+    def belief(self, options: Ints, request: Request) -> Belief: ...
+
+    def uncertainty(self, rows: Ints) -> Floats:
+        return entropy(self.probabilities[rows])
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        return in_chunks(self.predict, np.arange(len(self.pool)))
+
+    @cached_property
+    def prediction(self) -> Prediction:
+        probabilities = np.zeros((len(self.pool), self.declared))
+        probabilities[:, self.seen] = self.probabilities
+        probabilities /= probabilities.sum(axis=1, keepdims=True)
+        return Prediction(probabilities, probabilities.argmax(axis=1))
+
+    def shortlist(self, free: Ints, request: Request) -> Ints:
+        """The most uncertain candidates, and as many drawn by uncertainty for when believing has settled those."""
+        half = max(SHORTLIST // 2, 2 * request.size)
+        free = request.rng.permutation(free)
+        worth = in_chunks(self.uncertainty, free).astype(float)
+        if request.relevance is not None:
+            worth *= request.relevance[free]
+        ranked = np.argsort(-worth, kind="stable")
+        top, rest = ranked[:half], ranked[half:]
+        drawn = np.argsort(-np.log(worth[rest] + 1e-300) - request.rng.gumbel(size=len(rest)))[:half]
+        return free[np.r_[top, rest[drawn]]]
+
+
+def in_chunks(function: Callable[[Ints], Floats], rows: Ints, size: int = CHUNK) -> Floats:
+    return np.concatenate([function(rows[start : start + size]) for start in range(0, len(rows), size)])
+
+
+def entropy(probabilities: Floats) -> Floats:
+    return np.maximum(entr(probabilities).sum(axis=-1), 0)
+
+
+def spread(votes: Floats) -> Floats:
+    """How far a committee disagrees on each candidate, from probabilities laid out member, candidate, class."""
+    return np.sqrt(votes.var(axis=0).sum(axis=-1))
+
+
+def check_size(model: str, count: int, limit: int, noun: str) -> None:
+    if count > limit:
+        raise AdvisorError(
+            f"{model} takes up to {limit:,} {noun}, and there are {count:,}.",
+            remedy="Choose another model, such as --model rf.",
+        )
