@@ -56,6 +56,7 @@ class Prediction:
     calls: Ints
     mean: Floats | None = None  # the predicted number
     sd: Floats | None = None
+    limits: tuple[float, float] | None = None  # where the model puts the two quantiles of a `Quantiles` target
 
 
 class Belief(Protocol):

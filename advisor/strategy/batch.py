@@ -6,10 +6,12 @@ from typing import Literal
 import numpy as np
 
 from advisor.arrays import Ints, Rng
+from advisor.errors import AdvisorError
 from advisor.features.matrix import Features, twin_groups
-from advisor.models.protocol import Fit, Request
+from advisor.models.protocol import Classes, Fit, Request
 from advisor.parallel import single_threaded
-from advisor.strategy.mapping import Map
+from advisor.strategy.joint import JointFit
+from advisor.strategy.mapping import Map, OutcomeMap, selected
 from advisor.strategy.samplers import SAMPLERS
 
 Goal = Literal["map", "find"]
@@ -34,26 +36,34 @@ def propose(
     goal: Goal = "map",
 ) -> Batch:
     """Up to `size` rows that are neither measured, `pending` nor `barred`."""
-    features, (outcome,) = current.features, current.outcomes
-    taken = np.union1d(outcome.results.rows, pending)
-    distinct, twins = free_rows(features, taken, barred)
-    basis: Basis = "model" if outcome.fit else "one class" if len(outcome.results.rows) else "no results"
-    if len(distinct) <= size:
-        return Batch(np.r_[distinct, rng.permutation(twins)][:size], basis)
-    sample = SAMPLERS.load(sampler).sample
+    if goal == "find" and all(map(_has_no_target, current.outcomes)):
+        raise AdvisorError("There is nothing to find: no class is named as wanted.", remedy="Name the wanted class.")
+    taken = np.union1d(current.measured, pending).astype(int)
+    free, twins = free_rows(current.features, taken, barred)
+    fits = [outcome.fit for outcome in current.outcomes if outcome.fit]
+    basis: Basis = "model" if fits else "one class" if len(current.measured) else "no results"
+    if len(free) <= size:
+        return Batch(np.r_[free, rng.permutation(twins)][:size], basis)
     with single_threaded():
-        if outcome.fit:
-            return Batch(believer_batch(outcome.fit, distinct, pending, Request(size, rng)), basis)
-        return Batch(sample(features, size, distinct, taken, rng), basis)
+        if not fits:
+            return Batch(_explore(current, size, free, taken, sampler, rng), basis)
+        if goal == "find":
+            free = rng.permutation(free)
+            return Batch(free[np.argsort(-current.p_target[free], kind="stable")[:size]], basis)
+        fit = fits[0] if len(current.outcomes) == 1 else JointFit(current)
+        return Batch(believer_batch(fit, free, pending, Request(size, rng)), basis)
 
 
 def free_rows(features: Features, taken: Ints, barred: Ints) -> tuple[Ints, Ints]:
     """The rows left to run: those with features of their own, and the twins of those or of `taken` rows."""
     groups = twin_groups(features)
-    is_free = np.ones(len(features), dtype=bool)
+    is_free, is_spent = np.ones(len(features), dtype=bool), np.zeros(len(features), dtype=bool)
     is_free[taken] = is_free[barred] = False
-    fresh = np.flatnonzero(is_free & ~np.isin(groups, groups[taken]))
-    distinct = np.sort(fresh[np.unique(groups[fresh], return_index=True)[1]])
+    is_spent[groups[taken]] = True
+    fresh = np.flatnonzero(is_free & ~is_spent[groups])
+    first = np.full(len(features), len(features))
+    np.minimum.at(first, groups[fresh], fresh)
+    distinct = fresh[first[groups[fresh]] == fresh]
     is_free[distinct] = False
     return distinct, np.flatnonzero(is_free)
 
@@ -72,3 +82,17 @@ def believer_batch(fit: Fit, free: Ints, pending: Ints, request: Request) -> Int
         scores[believed] = -np.inf
         believed.append(int(scores.argmax()))
     return options[believed[len(pending) :]]
+
+
+def _explore(current: Map, size: int, free: Ints, taken: Ints, sampler: str, rng: Rng) -> Ints:
+    """With no model to ask. After the first results, `centres` gives way to half random picks and half maximin."""
+    features = selected(current.features, current.outcomes[0].results)
+    if sampler != "centres" or not len(current.measured):
+        return SAMPLERS.load(sampler).sample(features, size, free, taken, rng)
+    drawn = rng.choice(free, (size + len(taken) % 2) // 2, replace=False)  # batches of one take turns
+    left = free[~np.isin(free, drawn)]
+    return np.r_[drawn, SAMPLERS.load("maximin").sample(features, size - len(drawn), left, np.r_[taken, drawn], rng)]
+
+
+def _has_no_target(outcome: OutcomeMap) -> bool:
+    return isinstance(outcome.results.target, Classes) and not outcome.results.target.wanted

@@ -1,15 +1,23 @@
 """From results to a map of the whole pool."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
 
 import numpy as np
 
-from advisor.arrays import Floats, Ints, Rng
+from advisor.arrays import Bools, Floats, Ints, Rng
+from advisor.errors import AdvisorError
 from advisor.features.matrix import Features
 from advisor.models import MODELS
-from advisor.models.protocol import Classes, Fit, Prediction, Results
+from advisor.models.blend.decision import best_rule
+from advisor.models.protocol import Classes, Fit, Prediction, Quantiles, Results, Target, Window
 from advisor.parallel import single_threaded
+from advisor.strategy.measured import as_measured, labels, unfitted
+
+DEFAULT_MODEL = "blend"
+TARGET_WORDS = {Classes: "classes", Window: "a number with a limit", Quantiles: "a quantile interval"}
 
 
 @dataclass(frozen=True)
@@ -19,55 +27,71 @@ class OutcomeMap:
     own: Prediction  # the model's output, which the paper scores
     prediction: Prediction  # the same, with measured candidates reported as measured
 
+    @property
+    def wanted(self) -> list[int]:
+        """The classes that meet the target: all of them, if none is named."""
+        target = self.results.target
+        return list(target.wanted or range(target.count)) if isinstance(target, Classes) else [1]
+
+    @property
+    def p_target(self) -> Floats:
+        return self.prediction.probabilities[:, self.wanted].sum(axis=1).clip(0, 1)
+
 
 @dataclass(frozen=True)
 class Map:
     features: Features
     outcomes: tuple[OutcomeMap, ...]
+    model: str = DEFAULT_MODEL
 
-    @property
+    @cached_property
+    def measured(self) -> Ints:
+        """The rows with a result for any outcome."""
+        return np.unique(np.concatenate([outcome.results.rows for outcome in self.outcomes])).astype(int)
+
+    @cached_property
     def p_target(self) -> Floats:
-        """Each candidate's chance of meeting every outcome's target."""
-        return np.prod([chance_of_target(outcome) for outcome in self.outcomes], axis=0)
+        """Each candidate's chance of meeting every outcome's target, with the outcomes taken as independent."""
+        return np.prod([outcome.p_target for outcome in self.outcomes], axis=0)
 
-
-def chance_of_target(outcome: OutcomeMap) -> Floats:
-    target = outcome.results.target
-    wanted = (target.wanted or range(target.count)) if isinstance(target, Classes) else (1,)
-    return outcome.prediction.probabilities[:, list(wanted)].sum(axis=1)
+    @cached_property
+    def meets(self) -> Bools:
+        """Whether each candidate is called as meeting them all."""
+        if len(self.outcomes) == 1 or not any(outcome.fit for outcome in self.outcomes):
+            return np.all([np.isin(outcome.prediction.calls, outcome.wanted) for outcome in self.outcomes], axis=0)
+        probabilities = np.c_[1 - self.p_target, self.p_target]
+        return best_rule(probabilities).calls(probabilities) == 1
 
 
 def fit_map(features: Features, results: Sequence[Results], model: str, rng: Rng) -> Map:
     """Fit `model` to each outcome's results."""
-    module = MODELS.load(model)
-    outcomes = []
+    for measured in results:
+        check_target(model, measured.target)
     with single_threaded():
-        for measured in results:
-            fit = module.fit(features, measured, rng) if len(np.unique(measured.values)) > 1 else None
-            own = fit.prediction if fit else _unfitted(len(features), measured)
-            outcomes.append(OutcomeMap(measured, fit, own, _as_measured(own, measured)))
-    return Map(features, tuple(outcomes))
+        return Map(features, tuple(_fit_outcome(features, measured, model, rng) for measured in results), model)
 
 
-def _votes(results: Results, groups: Ints, count: int) -> Floats:
-    assert isinstance(results.target, Classes)
-    votes = np.zeros((count, results.target.count))
-    np.add.at(votes, (groups, results.values.astype(int)), 1)
-    return votes
+def check_target(model: str, target: Target) -> None:
+    """Refuse a model that cannot learn this kind of outcome."""
+    takes = MODELS.load(model).TARGETS
+    if not (isinstance(target, takes) or (isinstance(target, Window) and Classes in takes)):
+        raise AdvisorError(
+            f"The model '{model}' learns {' or '.join(TARGET_WORDS[kind] for kind in takes)}, "
+            f"but this outcome is {TARGET_WORDS[type(target)]}.",
+            remedy=f"Use --model {DEFAULT_MODEL}, which learns every kind of outcome.",
+        )
 
 
-def _unfitted(candidates: int, results: Results) -> Prediction:
-    """Laplace's rule of succession, the same for every candidate."""
-    counts = _votes(results, np.zeros(len(results.rows), int), 1)[0] + 1
-    return Prediction(np.tile(counts / counts.sum(), (candidates, 1)), np.full(candidates, counts.argmax()))
+def selected(features: Features, results: Results) -> Features:
+    """The features that these results choose, if the pool asks for a choice."""
+    if features.keep is None:
+        return features
+    return import_module("advisor.features.selection").select(features, results.rows, results.values)
 
 
-def _as_measured(own: Prediction, results: Results) -> Prediction:
-    """A measured candidate takes the majority of its replicates, and the model's call on a tie."""
-    rows, groups = np.unique(results.rows, return_inverse=True)
-    votes = _votes(results, groups, len(rows))
-    probabilities, calls = own.probabilities.copy(), own.calls.copy()
-    probabilities[rows] = votes / votes.sum(axis=1, keepdims=True)
-    favoured = own.probabilities[rows] + np.eye(votes.shape[1])[own.calls[rows]]
-    calls[rows] = (votes + favoured / 3).argmax(axis=1)
-    return replace(own, probabilities=probabilities, calls=calls)
+def _fit_outcome(features: Features, results: Results, model: str, rng: Rng) -> OutcomeMap:
+    module = MODELS.load(model)
+    given = results if isinstance(results.target, module.TARGETS) else labels(results)
+    fit = module.fit(selected(features, given), given, rng) if len(np.unique(given.values)) > 1 else None
+    own = fit.prediction if fit else unfitted(len(features), results)
+    return OutcomeMap(results, fit, own, as_measured(own, results))

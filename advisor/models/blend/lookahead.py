@@ -1,0 +1,110 @@
+"""Scoring an experiment by what it would tell about all the doubtful candidates, not just about itself."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from advisor.arrays import Floats, Ints, Rng
+from advisor.models.blend.process import Process
+
+OPTIONS = 300  # the shortlist for a small batch
+WITNESSES = 700  # doubtful candidates that stand for the whole pool
+
+
+def draw_shortlist(risk: Floats, free: Ints, size: int, rng: Rng) -> Ints:
+    """Draw without replacement, in proportion to the square of the risk (the Gumbel top-k trick)."""
+    count = OPTIONS + 2 * size
+    if len(free) <= count:
+        return free
+    keys = 2 * np.log(risk[free] + 1e-12) + rng.gumbel(size=len(free))
+    return free[np.sort(np.argpartition(-keys, count)[:count])]
+
+
+def draw_witnesses(risk: Floats, rng: Rng) -> tuple[Ints, Floats]:
+    """Candidates drawn in proportion to their risk, and how many each one stands for."""
+    chance = np.minimum(1, WITNESSES * (risk + 1e-12) / (risk + 1e-12).sum())
+    rows = np.flatnonzero(rng.random(len(risk)) < chance)
+    return rows, 1 / chance[rows]
+
+
+class Outlook:
+    """One process's covariances between the options and the witnesses, as they shrink with each believed option."""
+
+    def __init__(self, process: Process, options: Ints, witnesses: Ints) -> None:
+        rows = np.r_[options, witnesses]
+        self.options, self.witnesses = slice(len(options)), slice(len(options), None)
+        covariance = process.covariance(options, rows)
+        self.among, self.across = covariance[:, self.options].copy(), covariance[:, self.witnesses].copy()
+        self.variance, self.noise = process.variance[rows], process.chosen.noise
+
+    def precision(self) -> Floats:
+        """For each option, the fall in a candidate's variance per squared covariance with it."""
+        return 1 / (self.variance[self.options] + self.noise)
+
+    def scores(self) -> Floats:
+        raise NotImplementedError
+
+    def believe(self, option: int) -> None:
+        """A believed result leaves the mean as it is, and takes a rank-one term from the covariance."""
+        root = np.float32(np.sqrt(self.precision()[option]))
+        among, across = self.among[option] * root, self.across[option] * root
+        self.among -= among[:, None] * among
+        self.across -= among[:, None] * across
+        self.variance = np.maximum(self.variance - np.r_[among, across] ** 2, 1e-3 * self.variance)
+
+
+class ClassOutlook(Outlook):
+    """The process gives the covariances; the mean is set so as to give the blend's `chance` of the class."""
+
+    def __init__(
+        self, process: Process, options: Ints, witnesses: Ints, counts: Floats, chance: Floats, cut: Floats
+    ) -> None:
+        super().__init__(process, options, witnesses)
+        self.counts, self.cut = counts, ndtri(cut)
+        self.mean = ndtri(chance.clip(1e-4, 1 - 1e-4)) * np.sqrt(self.variance + self.noise)
+
+    def precision(self) -> Floats:
+        """A label tells less than a number would: the probit's Fisher information."""
+        precision = super().precision()
+        z = self.mean[self.options] * np.sqrt(precision)
+        chance = ndtr(z).clip(1e-6, 1 - 1e-6)
+        return precision * np.exp(-z * z) / (2 * np.pi * chance * (1 - chance))
+
+    def scores(self) -> Floats:
+        total = self.variance[self.witnesses] + self.noise
+        z = self.mean[self.witnesses] / np.sqrt(total)
+        doubt = self.counts * np.exp(-0.5 * z * z - 0.5 * (z - self.cut) ** 2) / total**2
+        fourth = np.square(self.across)
+        return self.precision() ** 2 * (np.square(fourth, out=fourth) @ doubt.astype(np.float32))
+
+
+class NumberOutlook(Outlook):
+    """An option is worth the share of each witness's variance that it would remove, weighted by what is at stake."""
+
+    def __init__(self, process: Process, options: Ints, witnesses: Ints, stakes: Floats) -> None:
+        super().__init__(process, options, witnesses)
+        self.stakes = (stakes / (self.variance[self.witnesses] + self.noise)).astype(np.float32)
+
+    def scores(self) -> Floats:
+        return self.precision() * (np.square(self.across) @ self.stakes)
+
+
+@dataclass
+class Lookahead:
+    """The `Belief` of a blend. Each member has one outlook for each latent function, and a say by its weight."""
+
+    members: list[list[Outlook]]
+    weights: Floats
+    units: Floats | None = None  # each member's best score at the first pick
+
+    def scores(self) -> Floats:
+        scores = np.array([np.sum([outlook.scores() for outlook in member], axis=0) for member in self.members])
+        if self.units is None:
+            self.units = scores.max(axis=1) + 1e-300
+        return self.weights @ (scores / self.units[:, None])
+
+    def believe(self, option: int) -> None:
+        for member in self.members:
+            for outlook in member:
+                outlook.believe(option)

@@ -1,0 +1,108 @@
+"""Extremely randomised trees (Geurts et al. 2006), all grown at once, a level at a time.
+
+Trees are grown until each leaf is pure, so a tree answers a candidate with one of the results that it was given.
+scikit-learn's trees take several times as long on a hundred results, and longer to import than a round takes.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from advisor.arrays import Bools, Floats, Ints, Rng
+
+TREES = 96
+FOLDS = 6  # each tree is blind to one fold, which gives every result held-out answers
+TRIED_SHARE, TRIED_MOST = 0.6, 24  # how many features a split draws
+CHUNK = 8192
+
+
+@dataclass(frozen=True)
+class Level:
+    """The nodes at one depth. The next level holds the lower children of those that split, then the upper ones."""
+
+    trees: Ints
+    answers: Ints  # the code of one result in each node
+    splits: Bools
+    features: Ints  # for the nodes that split
+    thresholds: Ints
+
+
+class Forest:
+    """Splits `steps` (features by candidates) to part the `targets` (results by columns); answers with `codes`."""
+
+    def __init__(self, steps: Ints, rows: Ints, targets: Floats, codes: Ints, rng: Rng) -> None:
+        self.steps, self.rows, self.planes = steps, rows, int(codes.max()).bit_length()
+        folds = np.array([rng.permutation(len(rows)) % FOLDS for _ in range(TREES // FOLDS)])
+        self.blind = (folds[:, None] == np.arange(FOLDS)[:, None]).reshape(TREES, len(rows))
+        self.levels = list(_grow(steps[:, rows], targets.astype(np.float32), codes, ~self.blind, rng))
+
+    def held_out(self) -> Ints:
+        """The answers of the trees that were blind to each result: answers by results."""
+        return self._answers(self.steps[:, self.rows]).T[self.blind.T].reshape(len(self.rows), -1).T
+
+    def answers(self) -> Iterator[Ints]:
+        """Trees by candidates, a chunk of the pool at a time."""
+        for first in range(0, self.steps.shape[1], CHUNK):
+            yield self._answers(self.steps[:, first : first + CHUNK])
+
+    def _answers(self, steps: Ints) -> Ints:
+        """The candidates in a node are a set of bits, so one operation sends 64 of them down a split."""
+        count = steps.shape[1]
+        steps = np.pad(steps, [(0, 0), (0, -count % 64)])
+        inside = np.full((TREES, steps.shape[1] // 64), ~np.uint64(0))
+        leaves = []
+        for level in self.levels:
+            leaves.append(inside[~level.splits])
+            upper = np.packbits(steps[level.features] > level.thresholds[:, None], axis=1).view(np.uint64)
+            inside = np.concatenate([inside[level.splits] & ~upper, inside[level.splits] & upper])
+        trees = np.concatenate([level.trees[~level.splits] for level in self.levels])
+        order = trees.argsort(kind="stable")
+        members, firsts = np.concatenate(leaves)[order], np.searchsorted(trees[order], np.arange(TREES))
+        codes = np.concatenate([level.answers[~level.splits] for level in self.levels])[order]
+        answers = np.zeros((TREES, count), dtype=np.min_scalar_type(2**self.planes - 1))
+        for plane in range(self.planes):  # one binary digit of the answer at a time
+            is_set = np.bitwise_or.reduceat(members * (codes[:, None] >> plane & 1).astype(np.uint64), firsts)
+            answers += np.unpackbits(is_set.view(np.uint8), axis=1, count=count) * answers.dtype.type(2**plane)
+        return answers
+
+
+def _grow(steps: Ints, targets: Floats, codes: Ints, seen: Bools, rng: Rng) -> Iterator[Level]:
+    """`results` lists what is in each node of the level, node after node, and `sizes` says how many that is."""
+    trees, sizes, results = np.arange(TREES), seen.sum(axis=1), np.nonzero(seen)[1]
+    useful = np.flatnonzero(np.ptp(steps, axis=1) > 0) if np.ptp(steps, axis=1).any() else np.zeros(1, dtype=int)
+    tried = int(np.clip(round(TRIED_SHARE * len(useful)), min(2, len(useful)), TRIED_MOST))
+    while len(trees):
+        firsts = sizes.cumsum() - sizes
+        answers = codes[results[firsts + rng.integers(sizes)]]
+        mixed = np.logical_or.reduceat(codes[results] != answers.repeat(sizes), firsts)
+        results, sizes = results[mixed.repeat(sizes)], sizes[mixed]
+        features = useful[rng.random((len(useful), len(sizes))).argsort(axis=0)[:tried]]
+        features, thresholds, parted = _best_splits(steps, targets, results, sizes, features, rng)
+        results, sizes = results[parted.repeat(sizes)], sizes[parted]
+        splits = mixed.copy()
+        splits[mixed] = parted
+        level = Level(trees, answers, splits, features[parted], thresholds[parted])
+        yield level
+        upper = steps[level.features.repeat(sizes), results] > level.thresholds.repeat(sizes)
+        above = np.add.reduceat(upper, sizes.cumsum() - sizes, dtype=int)
+        trees, sizes = np.tile(trees[splits], 2), np.concatenate([sizes - above, above])
+        results = np.concatenate([results[~upper], results[upper]])
+
+
+def _best_splits(
+    steps: Ints, targets: Floats, results: Ints, sizes: Ints, features: Ints, rng: Rng
+) -> tuple[Ints, Ints, Bools]:
+    """Cut each node at random on each of its `features`, and keep the cut that most lowers the squared error."""
+    firsts = sizes.cumsum() - sizes
+    values = steps.take((features * steps.shape[1]).repeat(sizes, axis=1) + results)
+    low, high = np.minimum.reduceat(values, firsts, axis=1), np.maximum.reduceat(values, firsts, axis=1)
+    thresholds = low + (rng.random(low.shape) * (high - low)).astype(np.uint8)
+    upper = (values > thresholds.repeat(sizes, axis=1)).astype(np.float32)
+    above = np.add.reduceat(upper, firsts, axis=1)
+    gain = np.zeros(above.shape)
+    for column in targets[results].T:
+        gain += (np.add.reduceat(upper * column, firsts, axis=1) - above * np.add.reduceat(column, firsts) / sizes) ** 2
+    gain = np.where(above > 0, gain / np.maximum(above * (sizes - above), 1), -1)
+    best = gain.argmax(axis=0), np.arange(len(sizes))
+    return features[best], thresholds[best], gain[best] >= 0
