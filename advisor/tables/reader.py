@@ -1,0 +1,136 @@
+"""The one way in for a table, whatever saved it."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from advisor.errors import AdvisorError
+from advisor.tables.cells import fold
+from advisor.tables.frames import read_frame, read_parquet
+from advisor.tables.layout import Block, Row, is_number, matching
+from advisor.tables.limits import MAX_CELL_LENGTH, check_shape, overlong
+from advisor.tables.spelling import respell_numbers, tidy
+
+UNNAMED = "Unnamed: "  # with its position, the name of a column that has no header
+SUMMARY = r"(?:(?:grand|sub)?totals?|sum|summe|gesamt|average|mean):?"
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Trimmed text under unique headers, with "" for a blank, indexed by the row numbers that the user sees."""
+
+    name: str
+    cells: pd.DataFrame
+
+    def find(self, name: str) -> str | None:
+        """The header that matches exactly, or else the only one that matches regardless of case and spacing."""
+        if name in self.cells.columns:
+            return name
+        key = fold(name)
+        alike = [header for header in self.cells.columns if fold(header) == key]
+        return alike[0] if len(alike) == 1 else None
+
+
+def read_table(source: str | Path | pd.DataFrame, *, sheet: str | None = None, expect: Collection[str] = ()) -> Table:
+    """Read a file or a DataFrame. The headers in `expect` help to find the header row and the workbook's sheet."""
+    if isinstance(source, pd.DataFrame):
+        name = "the DataFrame"
+        return Table(name, _clean(read_frame(source, name), name, expect))
+    path = Path(source).expanduser()
+    block = _read_file(path, sheet, expect)
+    if block is None:
+        raise AdvisorError(f"{path.name} is empty.", remedy="Save the table again, with a row of column names on top.")
+    cells = _clean(block, path.name, expect)
+    _check_header(block.header, path.name)
+    _check_last_row(cells, path.name)
+    return Table(path.name, cells)
+
+
+def _read_file(path: Path, sheet: str | None, expect: Collection[str]) -> Block | None:
+    """The first bytes tell the format: instruments save text as .xls, and people rename workbooks to .csv."""
+    if not path.is_file():
+        problem = "is not a file" if path.exists() else "does not exist"
+        raise AdvisorError(f"{path} {problem}.", remedy="Give the path of a CSV, TSV, workbook or Parquet file.")
+    with path.open("rb") as file:
+        start = file.read(8)
+    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from advisor.tables.workbook import read_workbook
+
+        return read_workbook(path, sheet, expect)
+    if sheet is not None:
+        raise AdvisorError(f"{path.name} is not a workbook, so it has no sheet '{sheet}'.", remedy="Leave out --sheet.")
+    if start.startswith(b"PAR1\x15"):
+        return read_parquet(path)
+    from advisor.tables.delimited import read_delimited
+
+    return read_delimited(path, expect, gzipped=start.startswith(b"\x1f\x8b"))
+
+
+def _clean(block: Block, name: str, expect: Collection[str]) -> pd.DataFrame:
+    """Name the columns, clean the cells, and drop empty rows, repeats of the header, and empty unnamed columns."""
+    check_shape(name, len(block.body), len(block.header))
+    headers, index = _headers(block.header, name, expect), block.body.index
+    text = pd.DataFrame({headers[place]: tidy(cells) for place, cells in block.body.items()}, index=index, copy=False)
+    if long := [f"row {row}, column '{column}'" for column in text for row in _overlong_rows(text[column])]:
+        raise overlong(name, long)
+    columns = dict(respell_numbers(text, name, block.separator).items())
+    for place, cells in () if block.numbers is None else block.numbers.items():
+        columns[headers[place]] = cells + columns[headers[place]] if headers[place] in columns else cells
+    kept = [header for header in headers if not header.startswith(UNNAMED) or (columns[header] != "").any()]
+    empty, repeated = np.ones(len(index), dtype=bool), np.ones(len(index), dtype=bool)
+    for header in kept:
+        if empty.any() or repeated.any():
+            empty &= (columns[header] == "").to_numpy()
+            repeated &= (columns[header] == ("" if header.startswith(UNNAMED) else header)).to_numpy()
+    table = pd.DataFrame({header: columns[header] for header in kept}, index=index, copy=False)
+    return table[~(empty | repeated)] if (empty | repeated).any() else table
+
+
+def _overlong_rows(cells: pd.Series) -> pd.Index:
+    return cells.index[:0] if cells.array.nbytes < MAX_CELL_LENGTH else cells.index[cells.str.len() > MAX_CELL_LENGTH]
+
+
+def _headers(row: Row, name: str, expect: Collection[str]) -> list[str]:
+    given = [" ".join(header.split()) for header in tidy(pd.Series(row, dtype="str"))]
+    if any(len(header) > MAX_CELL_LENGTH for header in given):
+        raise overlong(name, ["the header"])
+    if twice := [header for header, count in Counter(given).items() if count > 1 and matching([header], expect)]:
+        raise AdvisorError(
+            f"{name} has more than one column named '{twice[0]}'.", remedy="Rename or delete the others."
+        )
+    headers: dict[str, None] = {}
+    for place, header in enumerate(given):
+        unique, copy = header or f"{UNNAMED}{place}", 1
+        while unique in headers or (copy > 1 and unique in given):
+            copy += 1
+            unique = f"{header} ({copy})"
+        headers[unique] = None
+    return list(headers)
+
+
+def _check_header(header: Row, name: str) -> None:
+    names = [cell.strip() for cell in header if cell.strip()]
+    if all(map(is_number, names)) and names != [str(place) for place in range(len(names))]:
+        raise AdvisorError(
+            f"{name} has no header: it starts with the numbers {', '.join(names[:5])}.",
+            remedy="Add a first row that names the columns.",
+        )
+
+
+def _check_last_row(cells: pd.DataFrame, name: str) -> None:
+    """A row of totals would pass for one more candidate."""
+    if len(cells) < 2:
+        return
+    (column, label), *rest = [(column, cell) for column, cell in cells.iloc[-1].items() if cell]
+    if not re.fullmatch(SUMMARY, fold(label)) or (cells[column] == label).sum() > 1:
+        return
+    if all(is_number(cell) for _, cell in rest):
+        raise AdvisorError(
+            f"{name} ends with a summary, not a candidate: row {cells.index[-1]} starts with '{label}'.",
+            remedy="Delete that row. If it is a candidate, move it up.",
+        )

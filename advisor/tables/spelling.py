@@ -1,0 +1,91 @@
+"""Cells in clean spelling: no stray spaces or invisible characters, and numbers with a decimal point."""
+
+import string
+import unicodedata
+
+import pandas as pd
+
+from advisor.errors import AdvisorError
+from advisor.tables.cells import NUMBER, holds_only
+
+PLAIN = string.ascii_letters + string.digits + "._+-*/\\=#@%:<>()[]"
+INVISIBLE = "\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\u00ad\u200b\u2060\ufeff]"  # terminal colours, controls, no width
+TYPOGRAPHIC = {
+    ord(wide): unicodedata.normalize("NFKC", wide) for wide in "０１２３４５６７８９．，＋－\u00a0\u202f\u2009"
+}
+TYPOGRAPHIC |= str.maketrans("−–’", "--'")
+
+LEAD = r"[+-]?[1-9][0-9]{0,2}"
+EXPONENT = r"(?:[eE][+-]?[0-9]+)?"
+SPACED = LEAD + r"(?:[ '][0-9]{3})+(?:[.,][0-9]+)?"  # 1 234,5
+COMMA_STYLE = rf"(?:[+-]?[0-9]*,[0-9]+{EXPONENT}|{LEAD}(?:\.[0-9]{{3}})+(?:,[0-9]+)?)"  # 0,25 and 1.234,5
+POINT_STYLE = rf"(?:[+-]?[0-9]*\.[0-9]+{EXPONENT}|{LEAD}(?:,[0-9]{{3}})+(?:\.[0-9]+)?)"  # 0.25 and 1,234.5
+ANY_STYLE = f"(?:{NUMBER}|{SPACED}|{COMMA_STYLE}|{POINT_STYLE})"
+
+
+def tidy(cells: pd.Series) -> pd.Series:
+    """Trim, and drop the apostrophe that keeps a spreadsheet from running =1+1 as a formula."""
+    if holds_only(cells, PLAIN):
+        return cells
+    if not holds_only(cells, PLAIN + " ,;'\""):
+        cells = cells.str.replace(INVISIBLE, "", regex=True)
+        if not cells.str.isascii().all():
+            cells = cells.str.normalize("NFC").astype("str")
+    cells = cells.str.strip()
+    return cells.str.replace(r"^'+([=+@-])", r"\1", regex=True) if cells.str.startswith("'").any() else cells
+
+
+def respell_numbers(cells: pd.DataFrame, name: str, separator: str = ",") -> pd.DataFrame:
+    """Rewrite 0,25 as 0.25 and 1,234.5 as 1234.5, in columns that are mostly numbers.
+
+    1,234 and 1.234 can be read two ways. The other numbers of the column decide, then those of the table, and then
+    the file's separator. Where nothing does, 1,234 stays as typed and so is never taken for a number.
+    """
+    odd = {column: found for column, text in cells.items() if len(found := _oddly_spelt(text))}
+    if not odd:
+        return cells
+    spellings = {column: odd.get(column, text) for column, text in cells.items()}
+    marks = {column: _decimal_marks(found) for column, found in spellings.items()}
+    table_marks = set().union(*marks.values()) or ({","} if separator == ";" else set())
+    points_group = any(found.str.contains(r"\.[0-9]{3}[.,]").any() for found in odd.values())
+    cells, doubts = cells.copy(deep=False), []
+    for column, found in spellings.items():
+        comma, point = found.str.fullmatch(COMMA_STYLE), found.str.fullmatch(POINT_STYLE)
+        either, decided = comma & point, marks[column] or table_marks
+        dotted = either & found.str.contains(".", regex=False)
+        if decided == {","} and not points_group:
+            if separator != ",":
+                doubts += [f"row {row}, column '{column}': {text}" for row, text in found[dotted].items()]
+            either &= ~dotted
+        comma = (comma & ~point) | (either & (decided == {","}))
+        point = (point & ~found.str.fullmatch(COMMA_STYLE)) | (either & (decided == {"."}))
+        found = found.mask(comma, found.str.replace(".", "").str.replace(",", "."))
+        found = found.mask(point, found.str.replace(",", ""))
+        cells[column] = found.reindex(cells.index).fillna(cells[column])
+    if doubts:
+        raise AdvisorError(
+            f"{name} writes decimals with a comma, so the point in these numbers may or may not mark thousands.",
+            doubts,
+            "Write 1.234 as 1234 or as 1,234, whichever you mean.",
+        )
+    return cells
+
+
+def _oddly_spelt(cells: pd.Series) -> pd.Series:
+    """A column's numbers, in ASCII and with no spaces, if it is mostly numbers and any of them needs rewriting."""
+    if holds_only(cells, PLAIN):
+        return cells[:0]
+    filled = cells[(cells != "") & ~cells.str.contains("[A-DF-Za-df-z]")]
+    if not filled.str.isascii().all():
+        filled = filled.str.translate(TYPOGRAPHIC).astype("str")
+    found = filled[filled.str.fullmatch(ANY_STYLE)]
+    if 2 * len(found) < (cells != "").sum() or cells[found.index].str.fullmatch(NUMBER).all():
+        return cells[:0]
+    found = found.mask(found.str.fullmatch(SPACED), found.str.replace(",", "."))
+    return found.str.replace("[ ']", "", regex=True)
+
+
+def _decimal_marks(cells: pd.Series) -> set[str]:
+    """The decimal marks of those numbers that can be read in only one way."""
+    comma, point = cells.str.fullmatch(COMMA_STYLE), cells.str.fullmatch(POINT_STYLE)
+    return {mark for mark, sure in ((",", comma & ~point), (".", point & ~comma)) if sure.any()}

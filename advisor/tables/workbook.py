@@ -1,0 +1,160 @@
+"""Excel and OpenDocument workbooks."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from advisor.errors import AdvisorError, unknown
+from advisor.tables.cells import fold, spell
+from advisor.tables.layout import HEAD_ROWS, Block, Row, find_header, matching, stack
+from advisor.tables.limits import MAX_WORKBOOK_CELLS, check_bytes, check_shape
+
+FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)([0-9]+)"[^>]*(?<!/)>')
+NUMERIC = "\x00"  # leads a cell that was stored as a number, on its way through `stack`; XML can't hold it
+
+
+@dataclass(frozen=True)
+class Found:
+    """The table on one sheet."""
+
+    sheet: CalamineSheet
+    header: Row
+    header_at: int
+
+    @property
+    def size(self) -> int:
+        return (self.sheet.total_height - self.header_at) * self.sheet.width
+
+
+def read_workbook(path: Path, sheet: str | None, expect: Collection[str]) -> Block | None:
+    try:
+        if zipfile.is_zipfile(path):
+            _check_size(path)
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            tables = [table for name in _sheet_names(book, sheet) if (table := _find_table(book, name, expect))]
+            return _block(_choose(tables, expect, path.name)) if tables else None
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        raise AdvisorError(
+            f"{path.name} can't be read as a workbook: {error}.",
+            remedy="Open it in a spreadsheet and save it again as .xlsx or CSV, with no password.",
+        ) from None
+
+
+def _check_size(path: Path) -> None:
+    """A sheet is loaded as a full rectangle, so one stray cell in its far corner would take gigabytes."""
+    with zipfile.ZipFile(path) as archive:
+        check_bytes(path.name, sum(member.file_size for member in archive.infolist()))
+        for member in archive.namelist():
+            rows = columns = 0
+            with archive.open(member) as file:
+                while chunk := file.read(1 << 22):
+                    if cells := FILLED_CELL.findall(chunk):
+                        rows = max(rows, int(cells[-1][1]))
+                        columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
+                        check_shape(path.name, rows, columns, MAX_WORKBOOK_CELLS)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _sheet_names(book: CalamineWorkbook, wanted: str | None) -> list[str]:
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    if wanted is None:
+        return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    names = [sheet.name for sheet in sheets]
+    if named := [name for name in names if name == wanted] or [name for name in names if fold(name) == fold(wanted)]:
+        return named
+    raise unknown("sheet", wanted, names)
+
+
+def _find_table(book: CalamineWorkbook, name: str, expect: Collection[str]) -> Found | None:
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    head = [[cell.lstrip(NUMERIC) for cell in row] for row in islice(_rows(sheet), HEAD_ROWS)]
+    at = find_header(head, expect)
+    return None if at is None else Found(sheet, head[at], at)
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+    """From the sheet's first row, and its first column in use."""
+    if sheet.start is not None:
+        yield from ([_spell(value) for value in row] for row in sheet.iter_rows(preserve_errors=True))
+
+
+def _spell(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        return NUMERIC + spell(value)
+    return value.value if isinstance(value, CellError) else spell(value)
+
+
+def _choose(tables: list[Found], expect: Collection[str], name: str) -> Found:
+    """The sheet with the expected headers. With none to go by, the one that dwarfs the rest or the only real table."""
+    most = max(matching(table.header, expect) for table in tables)
+    rivals = [table for table in tables if matching(table.header, expect) == most]
+    rivals = [table for table in rivals if table.size] or rivals
+    if not most:
+        largest = max(rivals, key=lambda table: table.size)
+        rivals = [
+            table
+            for table in rivals
+            if table is largest
+            or table.header == largest.header
+            or (table.sheet.width > 1 and 5 * table.size > largest.size)
+        ]
+    if len(rivals) > 1:
+        raise AdvisorError(
+            f"{name} has several sheets that could be the table.",
+            [f"'{table.sheet.name}', with columns {', '.join(filter(None, table.header[:6]))}" for table in rivals],
+            "Name one with --sheet.",
+        )
+    return rivals[0]
+
+
+def _block(table: Found) -> Block:
+    sheet, first_row = table.sheet, table.header_at + 2
+    body = stack(islice(_rows(sheet), table.header_at + 1, None), len(table.header), first_row)
+    _fill_merged(body, sheet)
+    numeric = body.apply(lambda cells: cells.str.startswith(NUMERIC)).astype(bool)
+    numbers = body.where(numeric, "").apply(lambda cells: cells.str.lstrip(NUMERIC))
+    return Block(table.header, body.mask(numeric, ""), numbers=numbers)
+
+
+def _fill_merged(body: pd.DataFrame, sheet: CalamineSheet) -> None:
+    """A cell merged down over several rows holds for each of them."""
+    sources: dict[int, np.ndarray] = {}
+    for (top, left), (bottom, _) in _merged_ranges(sheet):
+        place, start = left - sheet.start[1], top + 1 - body.index.start
+        if bottom > top and 0 <= start < len(body) and place in body:
+            if place not in sources:
+                sources[place] = np.arange(len(body))
+            sources[place][start : start + bottom - top + 1] = start
+    for place, source in sources.items():
+        body[place] = body[place].array.take(source)
+
+
+def _merged_ranges(sheet: CalamineSheet) -> list[tuple[tuple[int, int], tuple[int, int]]]:
+    try:
+        return sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # OpenDocument
+        return []
