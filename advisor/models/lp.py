@@ -14,7 +14,7 @@ from advisor.features.distance import squared_distances
 from advisor.features.matrix import Features, per_pool, twin_groups, unit_scaled
 from advisor.models.common.classifier import Classifier, check_size
 from advisor.models.common.validation import best, out_of_fold, stratified_folds
-from advisor.models.protocol import Belief, Classes, Request, Results
+from advisor.models.protocol import Belief, Classes, Results
 
 TARGETS = (Classes,)
 MAX_CANDIDATES = 200_000  # the graph can take time in the square of this
@@ -76,13 +76,13 @@ def propagate(walk: sparse.csr_array, mass: Floats, nodes: Ints, votes: Floats, 
 class Propagation(Classifier):
     def __init__(self, features: Features, results: Results, rng: Rng) -> None:
         check_size("Label propagation", len(features), MAX_CANDIDATES, "candidates")
-        super().__init__(features, results, rng)
+        super().__init__(features, results)
         graph = pool_graph(features)
         self.node_of = graph.node_of
         self.nodes, slots = np.unique(graph.node_of[results.rows], return_inverse=True)
         held = stratified_folds(self.y, rng)
         votes = np.zeros((len(self.nodes), len(held) + 1, self.classes))  # each fold's, then those of all labels
-        np.add.at(votes, (slots, slice(None), self.y), np.c_[~held.T, np.ones(len(slots))])
+        np.add.at(votes, slots, np.c_[~held.T, np.ones(len(slots))][..., None] * np.eye(self.classes)[self.y, None])
         blank = np.zeros((graph.walks[0].shape[0], *votes.shape[1:]), np.float32)
         trials = (propagate(walk, blank[:, :-1], self.nodes, votes[:, :-1], TRIAL_SWEEPS) for walk in graph.walks)
         held_out = (out_of_fold(_shares(mass[self.nodes[slots]]).swapaxes(0, 1), held) for mass in trials)
@@ -100,7 +100,7 @@ class Propagation(Classifier):
     def uncertainty(self, rows: Ints) -> Floats:
         return 1 - self.probabilities[rows].max(axis=1)
 
-    def belief(self, options: Ints, request: Request) -> Belief:
+    def believer(self, options: Ints, rng: Rng) -> Belief:
         return _Belief(self, options)
 
 

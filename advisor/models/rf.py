@@ -8,7 +8,7 @@ from advisor.models.common import trees
 from advisor.models.common.classifier import Classifier, entropy
 from advisor.models.common.committee import CommitteeBelief
 from advisor.models.common.validation import best, out_of_fold
-from advisor.models.protocol import Belief, Classes, Request, Results
+from advisor.models.protocol import Belief, Classes, Results
 
 TARGETS = (Classes,)
 TREES = 120
@@ -22,7 +22,7 @@ SETTINGS: tuple[dict[str, str | int | None], ...] = (
 
 class Forest(Classifier):
     def __init__(self, features: Features, results: Results, rng: Rng) -> None:
-        super().__init__(features, results, rng)
+        super().__init__(features, results)
         self.counts = trees.resamples(len(self.y), TREES, rng)
         targets = np.eye(self.classes)[self.y]
         trials = [trees.grow(self.x, targets, self.counts[:TRIAL_TREES], rng, **settings) for settings in SETTINGS]
@@ -37,14 +37,14 @@ class Forest(Classifier):
     def predict(self, rows: Ints) -> Floats:
         return trees.votes(self.trees, self.pool[rows]).mean(axis=0)
 
-    def belief(self, options: Ints, request: Request) -> Belief:
+    def believer(self, options: Ints, rng: Rng) -> Belief:
         points = self.pool[options]
 
         def regrow(members: Ints, x: Floats, y: Ints, counts: Floats) -> Floats:
-            return trees.votes(trees.grow(x, np.eye(self.classes)[y], counts, request.rng, **self.settings), points)
+            return trees.votes(trees.grow(x, np.eye(self.classes)[y], counts, rng, **self.settings), points)
 
         votes = trees.votes(self.trees, points)
-        return CommitteeBelief(self, self.counts, options, votes, regrow, _entropy_of_vote, request.rng)
+        return CommitteeBelief(self, self.counts, options, votes, regrow, _entropy_of_vote, rng)
 
 
 def _entropy_of_vote(votes: Floats) -> Floats:

@@ -16,7 +16,7 @@ from advisor.features.distance import squared_distances, tanimoto
 from advisor.features.matrix import Features
 from advisor.models.common.classifier import Classifier, check_size, entropy
 from advisor.models.common.validation import best, stratified_folds
-from advisor.models.protocol import Belief, Classes, Request, Results
+from advisor.models.protocol import Belief, Classes, Results
 
 TARGETS = (Classes,)
 MAX_RESULTS = 5_000
@@ -34,7 +34,7 @@ SETTINGS = (Setting(10), Setting(100), Setting(1), Setting(10, 1), Setting(100, 
 class SupportVectors(Classifier):
     def __init__(self, features: Features, results: Results, rng: Rng) -> None:
         check_size("The support vector machine", len(results.rows), MAX_RESULTS, "results")
-        super().__init__(features, results, rng)
+        super().__init__(features, results)
         self.centre = self.x[:, ~self.bits].mean(axis=0)
         self.width = squared_distances(self.x, self.x, self.bits).mean() / 2 or 1.0
         held = stratified_folds(self.y, rng)
@@ -62,7 +62,7 @@ class SupportVectors(Classifier):
         margins = self.kernel(self.pool[rows], self.x, self.setting) @ self.weights + self.offsets
         return softmax(self.sharpness * margins, axis=1)
 
-    def belief(self, options: Ints, request: Request) -> Belief:
+    def believer(self, options: Ints, rng: Rng) -> Belief:
         return _Belief(self, options)
 
 

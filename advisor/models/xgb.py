@@ -10,7 +10,7 @@ from advisor.features.matrix import Features
 from advisor.models.common.classifier import Classifier, spread
 from advisor.models.common.committee import CommitteeBelief
 from advisor.models.common.validation import best, bootstraps, out_of_fold, stratified_folds
-from advisor.models.protocol import Belief, Classes, Request, Results
+from advisor.models.protocol import Belief, Classes, Results
 
 TARGETS = (Classes,)
 TREES, QUICK_TREES = 40, 12  # for the model that predicts; for folds and bootstraps
@@ -24,7 +24,8 @@ SETTINGS = (
 
 class Boosted(Classifier):
     def __init__(self, features: Features, results: Results, rng: Rng) -> None:
-        super().__init__(features, results, rng)
+        super().__init__(features, results)
+        self.seed = int(rng.integers(2**31))
         held = stratified_folds(self.y, rng)
         trials = (self._train(self.x, self.y, ~held * 1.0, settings) for settings in SETTINGS)
         self.settings = SETTINGS[best((out_of_fold(_votes(trial, self.x), held) for trial in trials), self.y)]
@@ -54,13 +55,13 @@ class Boosted(Classifier):
     def uncertainty(self, rows: Ints) -> Floats:
         return spread(_votes(self.committee, self.pool[rows]))
 
-    def belief(self, options: Ints, request: Request) -> Belief:
+    def believer(self, options: Ints, rng: Rng) -> Belief:
         points = self.pool[options]
 
         def retrain(members: Ints, x: Floats, y: Ints, counts: Floats) -> Floats:
             return _votes(self._train(x, y, counts, self.settings), points)
 
-        return CommitteeBelief(self, self.counts, options, _votes(self.committee, points), retrain, spread, request.rng)
+        return CommitteeBelief(self, self.counts, options, _votes(self.committee, points), retrain, spread, rng)
 
 
 def _votes(boosters: list, x: Floats) -> Floats:

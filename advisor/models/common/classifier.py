@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -19,21 +20,21 @@ SHORTLIST = 500
 class Classifier(ABC):
     """A model of the classes seen so far, which it codes from 0, on features scaled from 0 to 1."""
 
-    def __init__(self, features: Features, results: Results, rng: Rng) -> None:
+    def __init__(self, features: Features, results: Results) -> None:
         assert isinstance(results.target, Classes)
         self.declared = results.target.count
         self.seen, self.y = np.unique(results.values.astype(int), return_inverse=True)
         self.classes = len(self.seen)
         self.pool, self.bits = unit_scaled(features), features.encoded_as("bit")
         self.x = self.pool[results.rows]
-        self.seed = int(rng.integers(2**31))  # for parts that are built only when a batch is asked for
 
     @abstractmethod
     def predict(self, rows: Ints) -> Floats:
         """These candidates' probabilities of each class seen."""
 
     @abstractmethod
-    def belief(self, options: Ints, request: Request) -> Belief: ...
+    def believer(self, options: Ints, rng: Rng) -> Belief:
+        """A belief whose scores are the uncertainty of these candidates."""
 
     def uncertainty(self, rows: Ints) -> Floats:
         return entropy(self.probabilities[rows])
@@ -60,6 +61,22 @@ class Classifier(ABC):
         top, rest = ranked[:half], ranked[half:]
         drawn = np.argsort(-np.log(worth[rest] + 1e-300) - request.rng.gumbel(size=len(rest)))[:half]
         return free[np.r_[top, rest[drawn]]]
+
+    def belief(self, options: Ints, request: Request) -> Belief:
+        belief = self.believer(options, request.rng)
+        return belief if request.relevance is None else _Weighted(belief, request.relevance[options])
+
+
+@dataclass(frozen=True)
+class _Weighted:
+    belief: Belief
+    relevance: Floats
+
+    def believe(self, option: int) -> None:
+        self.belief.believe(option)
+
+    def scores(self) -> Floats:
+        return self.relevance * self.belief.scores()
 
 
 def in_chunks(function: Callable[[Ints], Floats], rows: Ints, size: int = CHUNK) -> Floats:
