@@ -1,6 +1,5 @@
 """Where the table lies among titles, notes and empty rows."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from itertools import islice
 import pandas as pd
 
 from advisor.tables.cells import fold
-from advisor.tables.spelling import ANY_STYLE
+from advisor.tables.spelling import is_number
 
 HEAD_ROWS = 200  # the header is looked for among these
 CHUNK_CELLS = 500_000
@@ -52,10 +51,6 @@ def find_header(rows: Sequence[Row], expect: Collection[str]) -> int | None:
         if (not unnamed or unnamed == {min(used)}) and not rows[at][min(filled[at])].rstrip().endswith(":"):
             return at
     return wide[0]
-
-
-def is_number(cell: str) -> bool:
-    return bool(re.fullmatch(ANY_STYLE, cell.strip()))
 
 
 def stack(rows: Iterable[Row], width: int, first_row: int) -> pd.DataFrame:

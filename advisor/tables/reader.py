@@ -12,9 +12,9 @@ import pandas as pd
 from advisor.errors import AdvisorError
 from advisor.tables.cells import fold
 from advisor.tables.frames import read_frame, read_parquet
-from advisor.tables.layout import Block, Row, is_number, matching
+from advisor.tables.layout import Block, Row, matching
 from advisor.tables.limits import MAX_CELL_LENGTH, check_shape, overlong
-from advisor.tables.spelling import respell_numbers, tidy
+from advisor.tables.spelling import is_number, respell_numbers, tidy
 
 UNNAMED = "Unnamed: "  # with its position, the name of a column that has no header
 SUMMARY = r"(?:(?:grand|sub)?totals?|sum|summe|gesamt|average|mean):?"

@@ -1,5 +1,6 @@
 """Cells in clean spelling: no stray spaces or invisible characters, and numbers with a decimal point."""
 
+import re
 import string
 import unicodedata
 
@@ -21,6 +22,10 @@ SPACED = LEAD + r"(?:[ '][0-9]{3})+(?:[.,][0-9]+)?"  # 1 234,5
 COMMA_STYLE = rf"(?:[+-]?[0-9]*,[0-9]+{EXPONENT}|{LEAD}(?:\.[0-9]{{3}})+(?:,[0-9]+)?)"  # 0,25 and 1.234,5
 POINT_STYLE = rf"(?:[+-]?[0-9]*\.[0-9]+{EXPONENT}|{LEAD}(?:,[0-9]{{3}})+(?:\.[0-9]+)?)"  # 0.25 and 1,234.5
 ANY_STYLE = f"(?:{NUMBER}|{SPACED}|{COMMA_STYLE}|{POINT_STYLE})"
+
+
+def is_number(cell: str) -> bool:
+    return bool(re.fullmatch(ANY_STYLE, cell.strip()))
 
 
 def tidy(cells: pd.Series) -> pd.Series:

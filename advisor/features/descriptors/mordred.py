@@ -1,0 +1,58 @@
+"""Mordred's 2D descriptors (Moriwaki et al., J. Cheminform. 10, 4, 2018)."""
+
+import math
+import warnings
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+LIBRARIES = ("rdkit", "mordredcommunity")
+REVISION = 1
+ENCODING = "descriptor"
+CHUNK = 20
+
+# These walk every path through a molecule, which never ends in a cage such as C60. A limit on the rings, unlike one
+# on time, gives the same answer on every machine.
+EXHAUSTIVE = ("mordred.DetourMatrix", "mordred.MolecularId")
+MAX_FUSED_RINGS = 12
+
+
+@cache
+def _descriptors() -> dict[str, Any]:
+    from mordred import Calculator, descriptors
+
+    return {str(descriptor): descriptor for descriptor in Calculator(descriptors, ignore_3D=True).descriptors}
+
+
+def names() -> tuple[str, ...]:
+    return tuple(_descriptors())
+
+
+def calculator(names: Sequence[str]) -> Callable[[Any], Any]:
+    from mordred import Calculator
+
+    wanted = [_descriptors()[name] for name in names]
+    is_safe = np.array([type(descriptor).__module__ not in EXHAUSTIVE for descriptor in wanted])
+    full = Calculator(wanted)
+    safe = Calculator([descriptor for descriptor, keep in zip(wanted, is_safe, strict=True) if keep])
+
+    def calculate(molecule: Any) -> Any:
+        run, places = (safe, is_safe) if _fused_rings(molecule) > MAX_FUSED_RINGS else (full, slice(None))
+        row = np.full(len(wanted), math.nan)
+        with warnings.catch_warnings(action="ignore"):
+            row[places] = [float(value) for value in run(molecule).fill_missing()]  # else errors stand in for numbers
+        return row
+
+    return calculate
+
+
+def _fused_rings(molecule: Any) -> int:
+    """The number of rings in the largest system of rings that share atoms."""
+    systems: list[tuple[set[int], int]] = []
+    for ring in map(set, molecule.GetRingInfo().AtomRings()):
+        touched = [system for system in systems if system[0] & ring]
+        merged = ring.union(*(atoms for atoms, _ in touched)), 1 + sum(count for _, count in touched)
+        systems = [merged, *(system for system in systems if system not in touched)]
+    return max((count for _, count in systems), default=0)

@@ -1,0 +1,36 @@
+"""Amounts and conditions, taken as they are."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from advisor.arrays import Floats
+from advisor.features.kinds import Options
+from advisor.features.matrix import Feature
+from advisor.tables.cells import numbers, text_of
+from advisor.tables.spelling import is_number
+
+NOT_KNOWN = ("", "na", "n/a", "#n/a", "nan", "null")  # how programs export a blank
+LARGEST = 1e30  # trees work in single precision
+
+
+def problems(cells: pd.Series, cache: Path | None) -> dict[str, str]:
+    values = numbers(cells)
+    unread = cells[np.isnan(values)]
+    found = {text: _problem(text) for text in unread[~unread.str.lower().isin(NOT_KNOWN)]}
+    return found | dict.fromkeys(cells[abs(values) > LARGEST], f"is beyond {LARGEST:g}; give its logarithm")
+
+
+def _problem(text: str) -> str:
+    if "," in text and is_number(text):
+        return f"could be {text.replace(',', '')} or {text.replace(',', '.')}"
+    return "is not a number"
+
+
+def identify(cells: pd.Series, cache: Path | None) -> list[str]:
+    return text_of(pd.Series(numbers(cells) + 0.0)).tolist()
+
+
+def encode(cells: pd.Series, options: Options) -> tuple[Floats, list[Feature]]:
+    return numbers(cells)[:, None], [Feature(str(cells.name), str(cells.name))]

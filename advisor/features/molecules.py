@@ -1,0 +1,100 @@
+"""From SMILES to molecules, and from molecules to descriptors."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from advisor.arrays import Floats
+from advisor.features.cache import cached_rows
+from advisor.features.descriptors import DESCRIPTOR_SETS, DescriptorSet
+
+MAX_SMILES_LENGTH = 2_000
+_canonical: dict[str, str] = {}  # checking, matching and encoding all ask about the same cells
+
+
+def canonical(texts: Sequence[str], cache: Path | None = None, scheduler: str | None = None) -> list[str]:
+    """One spelling for each molecule, or "" where a text is not valid SMILES."""
+    folder = cache and cache / f"smiles-rdkit-{version('rdkit')}"
+    known = {text: _canonical[text] for text in texts if text in _canonical}
+    wanted = texts if folder else [text for text in texts if text not in known]
+    for keys, rows in cached_rows(_respell, wanted, folder, title="Reading SMILES", chunk=5_000, scheduler=scheduler):
+        known.update(zip(keys, rows.astype(str).tolist(), strict=True))
+    _canonical.update(known)
+    return [known[text] for text in texts]
+
+
+def _respell(texts: list[str]) -> NDArray[np.bytes_]:
+    from rdkit import Chem, rdBase
+
+    with rdBase.BlockLogs():
+        molecules = (None if _surface_fault(text) else Chem.MolFromSmiles(text) for text in texts)
+        return np.array([Chem.MolToSmiles(molecule) if molecule else "" for molecule in molecules], dtype="S")
+
+
+def _surface_fault(text: str) -> str | None:
+    """RDKit stops reading at a space or a strange character, and would take `CCO water` for ethanol."""
+    if len(text) > MAX_SMILES_LENGTH:
+        return f"is longer than the limit of {MAX_SMILES_LENGTH:,} characters for SMILES"
+    if not re.fullmatch(r"[!-~]+(?: \|.*\|)?", text):
+        return "is not valid SMILES: it holds a space or a character outside ASCII"
+    return None
+
+
+def why_invalid(text: str) -> str:
+    from rdkit import Chem, rdBase
+
+    if fault := _surface_fault(text):
+        return fault
+    with rdBase.BlockLogs():
+        molecule = Chem.MolFromSmiles(text, sanitize=False)
+        faults = Chem.DetectChemistryProblems(molecule) if molecule else ()
+    return "is not valid SMILES" + (f": {' '.join(faults[0].Message().split())}" if faults else "")
+
+
+def describe(molecules: Sequence[str], chosen: DescriptorSet, cache: Path | None, scheduler: str | None) -> Floats:
+    """A row for each canonical SMILES, computed once for each distinct one. NaN where a descriptor is undefined."""
+    place = {smiles: at for at, smiles in enumerate(dict.fromkeys(molecules))}
+    values = np.empty((len(place), len(chosen.names)), np.float32 if chosen.encoding == "bit" else float)
+    for part in chosen.parts:
+        compute, columns = partial(_compute, part.source, part.names), [chosen.names.index(name) for name in part.names]
+        folder = cache and cache / part.cache_name
+        chunks = cached_rows(
+            compute, molecules, folder, title="Computing descriptors", chunk=part.chunk, scheduler=scheduler
+        )
+        for keys, rows in chunks:
+            values[np.ix_([place[smiles] for smiles in keys], columns)] = rows
+    return values if len(place) == len(molecules) else values[[place[smiles] for smiles in molecules]]
+
+
+def _compute(source: str, names: tuple[str, ...], molecules: list[str]) -> NDArray[Any]:
+    """What is undefined for a whole salt or repeat unit is taken from its parent molecule."""
+    from rdkit import Chem, rdBase
+
+    module = DESCRIPTOR_SETS.load(source)
+    calculate, rows = module.calculator(names), []
+    with rdBase.BlockLogs(), np.errstate(all="ignore"):
+        for smiles in molecules:
+            molecule = Chem.MolFromSmiles(smiles) or Chem.MolFromSmiles(smiles, sanitize=False)
+            row = np.array(calculate(molecule), dtype=float)
+            if ("." in smiles or "*" in smiles) and not np.isfinite(row).all():
+                row = np.where(np.isfinite(row), row, calculate(parent(molecule)))
+            rows.append(np.where(np.isfinite(row), row, np.nan))
+    return np.array(rows, dtype=np.uint8 if module.ENCODING == "bit" else float)
+
+
+def parent(molecule: Any) -> Any:
+    """The largest fragment, with a carbon at each `*`."""
+    from rdkit import Chem
+
+    largest = max(Chem.GetMolFrags(molecule, asMols=True), key=lambda fragment: fragment.GetNumAtoms())
+    capped = Chem.RWMol(largest)
+    for atom in largest.GetAtoms():
+        if not atom.GetAtomicNum():
+            capped.ReplaceAtom(atom.GetIdx(), Chem.Atom("C"))
+    return largest if Chem.SanitizeMol(capped, catchErrors=True) else capped.GetMol()
