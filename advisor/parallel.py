@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
+from itertools import islice
 from typing import Any, Protocol, TypeVar
 
 from advisor.errors import AdvisorError
@@ -98,12 +99,21 @@ def run_jobs(
 
 def _on_cores(function: Callable[[Job], Result], jobs: list[Job], workers: int | None) -> Iterator[Result]:
     if workers == 1 or len(jobs) == 1:
-        return map(function, jobs)
+        yield from map(function, jobs)
+        return
+    from concurrent.futures import BrokenExecutor
+
     from joblib import Parallel, cpu_count, delayed
 
     # With max_nbytes=None arrays are sent as they are, not as read-only maps of temporary files.
     run = Parallel(min(workers or cpu_count(), len(jobs)), return_as="generator_unordered", max_nbytes=None)
-    return run(delayed(function)(job) for job in jobs)
+    try:
+        yield from run(delayed(function)(job) for job in jobs)
+    except BrokenExecutor:
+        raise AdvisorError(
+            "A worker process was ended before it finished, most likely for want of memory.",
+            remedy="Free some memory or use fewer workers, and run the command again to resume.",
+        ) from None
 
 
 def _on_cluster(function: Callable[[Job], Result], jobs: list[Job], scheduler: str) -> Iterator[Result]:
@@ -116,17 +126,22 @@ def _on_cluster(function: Callable[[Job], Result], jobs: list[Job], scheduler: s
         except (OSError, ValueError) as error:
             raise AdvisorError(f"No Dask scheduler answers at {scheduler}.", [str(error)], remedy) from None
         # Bound in a closure, a job is opaque to Dask, which would otherwise search its tuples and lists for tasks.
-        waiting = {client.submit(lambda job=job: function(job), pure=False) for job in jobs}
+        unsent = (client.submit(lambda job=job: function(job), pure=False) for job in jobs)
+        waiting: set[Any] = set()
         last_seen = time.monotonic()
-        while waiting:
-            try:
-                done, waiting = distributed.wait(waiting, timeout=CONNECT_SECONDS, return_when="FIRST_COMPLETED")
-            except TimeoutError:
-                done = set()
-            if done or client.nthreads():
+        while True:
+            threads = sum(client.nthreads().values())
+            waiting.update(islice(unsent, max(0, max(16, 4 * threads) - len(waiting))))  # the scheduler holds these
+            if not waiting:
+                return
+            if threads:
                 last_seen = time.monotonic()
             elif time.monotonic() - last_seen > WORKER_WAIT_SECONDS:
                 raise AdvisorError(f"The cluster at {scheduler} has no workers.", remedy=remedy)
+            try:
+                done, waiting = distributed.wait(waiting, timeout=CONNECT_SECONDS, return_when="FIRST_COMPLETED")
+            except TimeoutError:
+                continue
             try:
                 yield from (future.result() for future in done)
             except distributed.KilledWorker:

@@ -24,6 +24,8 @@ def fold(text: str) -> str:
 
 def numbers(cells: pd.Series) -> Floats:
     """The cells as floats: NaN where one is not a finite number."""
+    if cells.dtype.kind in "iuf":
+        return _finite(cells.to_numpy(float, na_value=np.nan))
     text = to_arrow(cells)
     if holds_only(cells, NUMBER_CHARACTERS):
         try:
@@ -36,7 +38,10 @@ def numbers(cells: pd.Series) -> Floats:
 def _floats(text: pa.Array, readable: pa.Array) -> Floats:
     if not pc.all(readable).as_py():
         text = pc.if_else(readable, text, None)
-    values = pc.cast(text, pa.float64()).to_numpy(zero_copy_only=False)
+    return _finite(pc.cast(text, pa.float64()).to_numpy(zero_copy_only=False))
+
+
+def _finite(values: Floats) -> Floats:
     return np.where(np.isfinite(values), values, np.nan)
 
 
@@ -95,8 +100,8 @@ def to_arrow(cells: pd.Series) -> pa.Array:
 
 def holds_only(cells: pd.Series, characters: str) -> bool:
     """Whether the cells use no other characters than these ASCII ones. Far faster than a pattern tried on each."""
-    text = pa.chunked_array(pa.array(cells, pa.large_string()))
-    return not any(joined(chunk).translate(None, characters.encode()) for chunk in text.chunks)
+    text = pa.array(text_of(cells), pa.large_string())
+    return not any(joined(chunk).translate(None, characters.encode()) for chunk in getattr(text, "chunks", [text]))
 
 
 def joined(text: pa.Array) -> bytes:
