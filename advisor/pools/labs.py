@@ -113,7 +113,7 @@ LABS = {
         {"phase": Outcome(("liquid", "liquid + solid A", "liquid + solid B", "solid A + solid B"))},
         _eutectic,
         usual_size=2_401,
-        ranges={"B (mol%)": (2, 98), "temperature (°C)": (30, 174)},
+        ranges={"B (mol%)": (2, 98), "temperature (°C)": (14, 206)},
     ),
     "salt-melt": Lab(
         "Which mixtures of three salts are fully molten at 227 °C (regular solution theory).",
