@@ -1,10 +1,20 @@
 """Commands and their rendering. Each command imports what it needs as it runs, so that start-up stays short."""
 
 import sys
+from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
+from advisor import __version__
+from advisor.cli.benchmark import benchmark, difficulty
+from advisor.cli.demo import demo
+from advisor.cli.loop import ingest, next_batch, sheet
+from advisor.cli.options import Directory
 from advisor.cli.output import emit_json, say
+from advisor.cli.record import add, exclude, log, undo
+from advisor.cli.review import predict, results, status
+from advisor.cli.start import init
 from advisor.errors import AdvisorError
 
 app = typer.Typer(
@@ -13,6 +23,29 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+PANELS: dict[str, list[Callable[..., None]]] = {
+    "The lab loop": [demo, init, next_batch, ingest, status, predict],
+    "The record": [sheet, results, log, undo, add, exclude],
+    "Known labels": [benchmark, difficulty],
+}
+for panel, commands in PANELS.items():
+    for function in commands:
+        app.command(function.__name__.removesuffix("_batch"), rich_help_panel=panel)(function)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"advisor {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_command(
+    context: typer.Context,
+    directory: Directory = None,
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    context.obj = directory
 
 
 def main() -> None:

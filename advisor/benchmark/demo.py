@@ -1,0 +1,53 @@
+"""A whole campaign against a simulated lab, through the same code and files as a user's."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from advisor.benchmark.metrics import macro_f1
+from advisor.campaign.campaign import Campaign
+from advisor.campaign.exports import write_sheet
+from advisor.pools.labs import Lab
+
+
+@dataclass(frozen=True)
+class DemoRound:
+    measured: int
+    true_f1: float  # only a simulated lab can tell
+    estimated_f1: float | None
+
+
+def start_campaign(directory: Path, lab: Lab, seed: int = 0, size: int | None = None) -> Campaign:
+    outcomes = lab.outcomes.items()
+    return Campaign.create(
+        directory,
+        lab.pool(size),
+        outcome=list(lab.outcomes),
+        classes={name: outcome.classes or None for name, outcome in outcomes},
+        want={name: outcome.wanted or None for name, outcome in outcomes},
+        above={name: outcome.above for name, outcome in outcomes},
+        below={name: outcome.below for name, outcome in outcomes},
+        seed=seed,
+    )
+
+
+def run_batch(campaign: Campaign, lab: Lab, size: int) -> Path:
+    """Ask for a batch and fill in its sheet, as a person would."""
+    proposal = campaign.propose(size)
+    write_sheet(proposal.batch.assign(**lab.run(proposal.batch)), proposal.sheets[0])
+    return proposal.sheets[0]
+
+
+def run_rounds(campaign: Campaign, lab: Lab, rounds: int, size: int) -> Iterator[DemoRound]:
+    for _ in range(rounds):
+        campaign.ingest(run_batch(campaign, lab, size))
+        status = campaign.status()
+        yield DemoRound(status.measured, _true_f1(campaign.predict(), lab), status.estimated_f1)
+
+
+def _true_f1(predicted: pd.DataFrame, lab: Lab) -> float:
+    ((name, outcome),) = lab.outcomes.items()
+    codes = pd.Index(outcome.classes).get_indexer
+    return macro_f1(codes(lab.run(predicted)[name]), codes(predicted[f"{name}_predicted"]))

@@ -1,0 +1,74 @@
+"""How good a map is, against the truth."""
+
+import numpy as np
+
+from advisor.arrays import Floats, Ints
+from advisor.benchmark.replay import Round
+from advisor.benchmark.task import Task
+from advisor.models.protocol import Quantiles
+
+CLASS_SCORES = ("macro_f1", "model_macro_f1", "balanced_accuracy", "mcc")
+NUMERIC_SCORES = ("mae_target", "mae")
+
+
+def scores(step: Round) -> dict[str, float]:
+    """Class scores over the whole pool, and numeric errors over the test split: whichever apply."""
+    (outcome,), truth = step.map.outcomes, step.task.classes
+    found = {}
+    if truth is not None:
+        counts = confusion(truth, outcome.prediction.calls)
+        found = {
+            "macro_f1": macro_f1(truth, outcome.prediction.calls),
+            "model_macro_f1": macro_f1(truth, outcome.own.calls),
+            "balanced_accuracy": balanced_accuracy(counts),
+            "mcc": matthews(counts),
+        }
+    if outcome.prediction.mean is not None:
+        found |= absolute_errors(step.task, outcome.prediction.mean)
+    elif truth is None:  # every reading so far is the same
+        found = absolute_errors(step.task, np.full(len(step.task), outcome.results.values[0]))
+    return found
+
+
+def confusion(truth: Ints, calls: Ints) -> Floats:
+    """True classes down, called classes across."""
+    count = int(max(truth.max(), calls.max())) + 1
+    return np.bincount(truth * count + calls, minlength=count**2).reshape(count, count).astype(float)
+
+
+def macro_f1(truth: Ints, calls: Ints) -> float:
+    counts = confusion(truth, calls)
+    return float(mean_f1(counts.diagonal(), counts.sum(axis=0) + counts.sum(axis=1)))
+
+
+def mean_f1(hits: Floats, true_plus_called: Floats) -> Floats:
+    """2 TP / (2 TP + FP + FN), averaged along the last axis over the classes that occur or are called."""
+    return (2 * hits / np.maximum(true_plus_called, 1)).sum(axis=-1) / (true_plus_called > 0).sum(axis=-1)
+
+
+def balanced_accuracy(counts: Floats) -> float:
+    true = counts.sum(axis=1)
+    return float(np.mean(counts.diagonal()[true > 0] / true[true > 0]))
+
+
+def matthews(counts: Floats) -> float:
+    """The correlation of true and called classes, for any number of them; 0 if either is constant."""
+    total, true, called = counts.sum(), counts.sum(axis=1), counts.sum(axis=0)
+    spread = np.sqrt((total**2 - true @ true) * (total**2 - called @ called))
+    return float((counts.trace() * total - true @ called) / spread) if spread else 0.0
+
+
+def absolute_errors(task: Task, predicted: Floats) -> dict[str, float]:
+    """Mean absolute error on the test rows whose true value is in the target, and on all of them.
+
+    Quantiles are the whole pool's. A censored reading has no known value, so no error.
+    """
+    if isinstance(task.target, Quantiles):
+        low, high = np.quantile(task.values, [task.target.low, task.target.high])
+        inside = (low <= task.values) & (task.values <= high)
+    else:
+        inside = np.asarray(task.classes, dtype=bool)
+    rows = task.test_rows if task.censored is None else task.test_rows[task.censored[task.test_rows] == 0]
+    errors = abs(predicted[rows] - task.values[rows])
+    groups = {"mae_target": errors[inside[rows]], "mae": errors}
+    return {name: float(group.mean()) for name, group in groups.items() if len(group)}

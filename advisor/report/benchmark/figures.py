@@ -1,0 +1,130 @@
+"""The benchmark's figures. Each function draws one table of `advisor.benchmark.analysis` on an empty figure."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from advisor.benchmark.difficulty import Step
+from advisor.benchmark.strategies import PAPER_SAMPLERS
+from advisor.report.style import COLOURS, GREY, colour, legend_below, marker
+
+SCHEME_NAMES = {"al": "active learning", "sf": "space filling"}
+LABELS = {
+    "macro_f1": "Macro F1",
+    "relative_f1": "Relative F1",
+    "relative_xi": "ξ/ξmax",
+    "mae_target": "Mean absolute error in target",
+    "mae": "Mean absolute error overall",
+    "round": "Round",
+    "labels": "Labels",
+}
+FAMILIES = ("blend", "nn", "rf", "xgb", "gp", "ensemble")  # a colour each, by how the model's name starts
+
+
+def model_colour(model: str) -> str:
+    return next((colour(n) for n, family in enumerate(FAMILIES) if model.startswith(family)), GREY)
+
+
+def curves(
+    figure: Figure,
+    table: pd.DataFrame,
+    *,
+    x: str,
+    y: str,
+    order: Sequence[str],
+    title: str = "",
+    published: float | None = None,
+) -> None:
+    """A line a strategy, in a band of one standard error. `order` fixes each one's colour across figures."""
+    axes = _axes(figure, LABELS[x], LABELS[y], title)
+    for number, name in enumerate(order):
+        if len(line := table[table.strategy == name]):
+            _line(axes, number, name, line[x], line[y], line[y] - line[f"{y}_se"], line[y] + line[f"{y}_se"])
+    if published is not None:
+        axes.axhline(published, color=GREY, linestyle="--", linewidth=1.2, label="best published")
+    _legend(figure, axes)
+
+
+def ranking(figure: Figure, board: pd.DataFrame, *, column: str) -> None:
+    """Points, not bars, because the axis does not start at zero."""
+    axes = figure.subplots()
+    for place, row in enumerate(board.to_dict("records")):
+        axes.errorbar(
+            row[column], place, xerr=row[f"{column}_se"], fmt="o", ms=6, capsize=2.5, color=model_colour(row["model"])
+        )
+    axes.set_yticks(range(len(board)), board.strategy)
+    axes.set(xlabel=LABELS[column], ylim=(len(board) - 0.4, -0.6))
+    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.tick_params(axis="y", length=0)
+    axes.grid()
+
+
+def suboptimal(figure: Figure, counts: pd.DataFrame) -> None:
+    axes = figure.subplots()
+    totals = counts.groupby("model")[["poor", "strategies"]].sum()
+    models = (totals.poor / totals.strategies).sort_values(kind="stable").index
+    for number, (scheme, name) in enumerate(SCHEME_NAMES.items()):
+        if len(rows := counts[counts.scheme == scheme]):
+            places = models.get_indexer(rows.model) + 0.42 * (number - 0.5)
+            bars = axes.barh(places, rows.poor / rows.strategies, 0.4, color=colour(number), label=name)
+            axes.bar_label(bars, [f"{row.poor} of {row.strategies}" for row in rows.itertuples()], padding=3, size=9)
+    axes.set_yticks(range(len(models)), models)
+    axes.set(xlabel="Suboptimal strategies", xlim=(0, 1.2), ylim=(len(models) - 0.5, -0.5), xticks=[0, 0.5, 1])
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    _legend(figure, axes)
+
+
+def wins(figure: Figure, pairs: dict[str, pd.DataFrame]) -> None:
+    axes = _axes(figure, "Round", "Active learning wins")
+    for number, (name, rounds) in enumerate(pairs.items()):
+        won = rounds.groupby("round").won
+        _line(axes, number, name, won.mean().index, won.mean(), won.mean() - won.sem(), won.mean() + won.sem())
+    axes.axhline(0.5, color=GREY, linestyle=":", linewidth=1.2)
+    axes.set_ylim(0, 1.02)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    _legend(figure, axes)
+
+
+def sampler_effect(figure: Figure, effects: pd.DataFrame, *, title: str) -> None:
+    axes = _axes(figure, "Round", "ξ over ξ from random sampling", title)
+    order = list(dict.fromkeys([*PAPER_SAMPLERS[1:], *effects.sampler]))
+    for sampler, line in effects.groupby("sampler"):
+        _line(axes, order.index(sampler), sampler, line["round"], line.fold, line.low, line.high)
+    axes.axhline(1, color=GREY, linestyle=":", linewidth=1.2)
+    _legend(figure, axes)
+
+
+def parity(figure: Figure, step: Step, *, title: str) -> None:
+    axes = figure.subplots()
+    observed, predicted = step.observed.to_numpy().ravel(), step.predicted.to_numpy().ravel()
+    limits = min(observed.min(), predicted.min()) - 0.03, max(observed.max(), predicted.max()) + 0.03
+    axes.plot(limits, limits, color=GREY, linewidth=1)
+    opacity = float(np.clip(12 / np.sqrt(len(observed)), 0.15, 0.9))
+    axes.scatter(observed, predicted, s=14, color=COLOURS[0], alpha=opacity, linewidths=0, rasterized=True)
+    axes.text(0.04, 0.96, f"R² = {step.r2:.2f}\nmean error {step.mae:.3f}", transform=axes.transAxes, va="top")
+    axes.set(xlabel="Observed macro F1", ylabel="Predicted from the other tasks", title=title)
+    axes.set(xlim=limits, ylim=limits, aspect=1)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+
+
+def _axes(figure: Figure, x_label: str, y_label: str, title: str = "") -> Axes:
+    axes = figure.subplots()
+    axes.set(xlabel=x_label, ylabel=y_label, title=title)
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.grid(axis="y")
+    return axes
+
+
+def _line(axes: Axes, number: int, name: str, x: pd.Series, y: pd.Series, low: pd.Series, high: pd.Series) -> None:
+    axes.fill_between(x, low, high, color=colour(number), alpha=0.15, linewidth=0)
+    axes.plot(x, y, color=colour(number), marker=marker(number), markevery=1 + len(x) // 20, label=name)
+
+
+def _legend(figure: Figure, axes: Axes) -> None:
+    legend_below(figure, *axes.get_legend_handles_labels())

@@ -1,0 +1,99 @@
+"""One HTML file that needs nothing else: sections of text, tables and figures. All text is shown as typed."""
+
+import base64
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from matplotlib.figure import Figure
+
+from advisor import __version__
+from advisor.parallel import progress
+from advisor.report.style import HEIGHT, WIDTH, house_style
+from advisor.tables.files import write_atomically
+
+DPI = {"svg": 150, "png": 300}  # in an SVG, of the parts drawn with rasterized=True
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    tone: Literal["plain", "note", "warning", "command"] = "plain"
+
+
+@dataclass(frozen=True)
+class Facts:
+    """The answer in a few large figures: pairs of a value and what it is."""
+
+    facts: Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    headers: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`draw` fills an empty figure. Keep to one panel of the usual width: charts side by side then stack on a phone."""
+
+    name: str  # of its files under --figures: unique, and never a user's raw text
+    caption: str
+    draw: Callable[[Figure], object]
+    size: tuple[float, float] = (WIDTH, HEIGHT)
+
+
+@dataclass(frozen=True)
+class Charts:
+    charts: Sequence[Chart]
+    small: bool = False  # three across a desktop, not two
+
+
+Block = Text | Facts | Table | Charts
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Block]
+
+
+def write_page(path: Path, title: str, subtitle: str, sections: Sequence[Section], figures: Path | None = None) -> None:
+    """Write the page and, into the folder `figures` if one is given, each chart as PNG and SVG."""
+    blocks = [block for section in sections for block in section.blocks]
+    charts = [chart for block in blocks if isinstance(block, Charts) for chart in block.charts]
+    images = {}
+    with house_style(), progress("Drawing figures", len(charts)) as advance:
+        for chart in charts:
+            images[chart.name] = base64.b64encode(_render(chart, figures)).decode()
+            advance()
+    templates = Environment(
+        loader=PackageLoader("advisor.report"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    templates.filters["kind"] = lambda block: type(block).__name__
+    page = templates.get_template("page.html").render(
+        title=title, subtitle=subtitle, sections=sections, images=images, version=__version__
+    )
+    write_atomically(path, page.encode())
+
+
+def _render(chart: Chart, folder: Path | None) -> bytes:
+    figure = Figure(chart.size, layout="constrained")
+    chart.draw(figure)
+    svg = _saved(figure, "svg")
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(folder / f"{chart.name}.svg", svg)
+        write_atomically(folder / f"{chart.name}.png", _saved(figure, "png"))
+    return svg
+
+
+def _saved(figure: Figure, kind: str) -> bytes:
+    file = io.BytesIO()
+    figure.savefig(file, format=kind, dpi=DPI[kind], metadata={"Date": None})
+    return file.getvalue()
