@@ -2,17 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 if TYPE_CHECKING:
+    import pandas as pd
     from rich.console import Console
     from rich.text import Text
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+WIDEST_COLUMN = 40
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -46,6 +48,23 @@ def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title: 
     if title:
         say(title, "bold")
     console().print(table)
+
+
+def show_frame(frame: "pd.DataFrame", after: Mapping[str, Sequence[object]], title: str = "") -> None:
+    """As many of the frame's columns as the terminal has room for, and then the columns `after`."""
+    columns = [(name, [_brief(value) for value in values]) for name, values in [*frame.items(), *after.items()]]
+    widths = [min(max(map(len, [*name.split(), *cells])), WIDEST_COLUMN) + 3 for name, cells in columns]
+    kept = len(frame.columns)
+    while kept > 2 and sum(widths[:kept]) + sum(widths[len(frame.columns) :]) > console().width:
+        kept -= 1
+    del columns[kept : len(frame.columns)]
+    show_table([name for name, _ in columns], zip(*(cells for _, cells in columns), strict=True), title)
+    if kept < len(frame.columns):
+        say(f"(Showing {kept} of {len(frame.columns)} columns.)", "dim")
+
+
+def _brief(value: object) -> str:
+    return str(value) if not isinstance(value, float) else f"{value:.6g}" if value == value else ""
 
 
 def emit_json(document: Any) -> None:

@@ -1,0 +1,79 @@
+"""From a table of further candidates to the step that adds them."""
+
+import pandas as pd
+
+from advisor.campaign.ingest import Options, Plan, plan_ingest
+from advisor.campaign.lines import Problems
+from advisor.campaign.pool import added_id
+from advisor.campaign.snapshot import Snapshot
+from advisor.campaign.steps import Ingest, Source
+from advisor.errors import AdvisorError
+from advisor.features.columns import identity, invalid_cells
+from advisor.features.levels import read_levels
+from advisor.tables.cells import numbers
+from advisor.tables.reader import Table, read_table
+
+
+def valid_rows(table: Table, kinds: dict, skip_invalid: bool) -> tuple[Table, list[str]]:
+    """The table without the rows whose features can't be read, and what is wrong with those."""
+    invalid = invalid_cells(table, kinds)
+    problems = [f"row {row}: {problem}" for row, problem in sorted(invalid.items())]
+    if invalid and not skip_invalid:
+        remedy = "Mend these cells, or leave their rows out with --skip-invalid."
+        raise AdvisorError(f"{table.name} has cells that can't be read:", problems, remedy)
+    return (Table(table.name, table.cells.drop(index=list(invalid))) if invalid else table), problems
+
+
+def plan_addition(snapshot: Snapshot, table: Table, source: Source, skip_invalid: bool) -> Plan:
+    """Rows that the pool already has are passed over, so a table can be added as often as it grows."""
+    settings, pool = snapshot.settings, snapshot.pool
+    originals = {name: original for original, name in snapshot.state.init.renamed.items()}
+    headers = {name: table.find(name) or table.find(originals.get(name, name)) for name in pool.columns}
+    if missing := [name for name in settings.features if headers[name] is None]:
+        raise AdvisorError(f"{table.name} lacks columns that every candidate needs:", missing, "Add them to it.")
+    cells = pd.DataFrame({name: table.cells[header] if header else "" for name, header in headers.items()}, dtype="str")
+    valid, skipped = valid_rows(Table(table.name, cells), settings.features, skip_invalid)
+    cells = valid.cells
+    for column, file in settings.levels.items():
+        read_levels(read_table(snapshot.folder.levels / file), column, cells[column])
+
+    candidates, added = _name_candidates(snapshot, valid)
+    outcomes = {each.name: header for each in snapshot.outcomes if (header := table.find(each.name))}
+    action = Ingest(kind="add", source=source, added=added)
+    if outcomes:
+        results = table.cells.loc[cells.index, list(outcomes.values())].assign(candidate=candidates)
+        recorded = plan_ingest(snapshot.after(action), Table(table.name, results), source, Options()).action
+        action = recorded.model_copy(update={"kind": "add", "added": added})
+    used = {*headers.values(), *outcomes.values()}
+    ignored = [header for header in table.cells.columns if header not in used]
+    return Plan(action, len(cells) - len(added), 0, ignored, skipped)
+
+
+def _name_candidates(snapshot: Snapshot, table: Table) -> tuple[list[str], dict[str, dict[str, str]]]:
+    """Each row's candidate, and the cells of those that are new."""
+    settings, pool, problems = snapshot.settings, snapshot.pool, Problems()
+    both = pd.concat([pool.cells, table.cells], ignore_index=True)
+    keys = pd.DataFrame(
+        {
+            name: numbers(both[name]) if kind == "number" else identity(both[name], kind)
+            for name, kind in settings.features.items()
+        }
+    )
+    own_ids = both[settings.id] if settings.id else pd.Series("", both.index)
+    recipe = keys.groupby(list(keys), dropna=False, sort=False).ngroup()
+    first_alike = recipe.index.to_series().groupby(recipe).transform("first")
+    first_named = recipe.index.to_series().groupby(own_ids).transform("first")
+
+    candidates: dict[int, str] = {}
+    added: dict[str, dict[str, str]] = {}
+    for row, (number, cells) in enumerate(table.cells.to_dict("index").items(), len(pool)):
+        first = int(first_named.iat[row] if own_ids.iat[row] else first_alike.iat[row])
+        if first == row:
+            candidates[row] = added_id(len(pool) + len(added) + 1, cells)
+            added[candidates[row]] = cells
+            continue
+        candidates[row] = candidates.get(first) or pool.ids([first])[0]
+        if recipe.iat[first] != recipe.iat[row]:
+            problems.add(number, f"the id '{own_ids.iat[row]}' is taken by {candidates[row]}, whose features differ")
+    problems.raise_if_any(table)
+    return list(candidates.values()), added

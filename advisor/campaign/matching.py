@@ -1,0 +1,184 @@
+"""Which candidate a row of a sheet is about."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from advisor.arrays import Bools, Floats, Ints
+from advisor.campaign.outcome import class_key, read_number
+from advisor.campaign.snapshot import Snapshot
+from advisor.errors import AdvisorError
+from advisor.features.columns import Kind, identity
+from advisor.features.kinds.number import NOT_KNOWN
+from advisor.tables.cells import numbers
+
+Cells = Mapping[str, str]
+FEWEST_DIGITS = 3  # 0.333 stands for a third, but 0.3 does not
+SAVED_DIGITS = 6  # what a spreadsheet may cut a number to
+
+
+class Unmatched(Exception):
+    """Why a row belongs to no one candidate."""
+
+
+def rounding(value: float, digits: int = FEWEST_DIGITS) -> float:
+    """Half a unit in the last place of a number as it was typed, taking it to have at least `digits` digits."""
+    if value == 0:
+        return 1e-12
+    typed = Decimal(f"{value:.15g}").normalize()
+    whole_digits = typed.adjusted() + 1
+    digits = max(digits, len(typed.as_tuple().digits), min(whole_digits, SAVED_DIGITS))
+    return 0.5 * 10.0 ** (whole_digits - digits) + 4 * math.ulp(value)
+
+
+class NumberColumn:
+    def __init__(self, cells: pd.Series) -> None:
+        self.cells = cells
+
+    @cached_property
+    def values(self) -> Floats:
+        return numbers(self.cells)
+
+    @cached_property
+    def _sorted(self) -> tuple[Ints, Floats]:
+        order = np.argsort(self.values)
+        return order, self.values[order]
+
+    def rows_saying(self, text: str) -> Ints:
+        """The rows with this very number or, if there are none, with one that rounds to it."""
+        if not text or text.lower() in NOT_KNOWN:
+            return np.flatnonzero(np.isnan(self.values))
+        value, (order, ascending) = _plain_number(text), self._sorted
+        for tolerance in () if math.isnan(value) else (rounding(value, 14), rounding(value)):
+            first, last = np.searchsorted(ascending, [value - tolerance, value + tolerance])
+            if first < last:
+                return order[first:last]
+        return order[:0]
+
+    def agrees(self, text: str, row: int) -> bool:
+        value = _plain_number(text)
+        close = not math.isnan(value) and abs(self.values[row] - value) <= rounding(value, SAVED_DIGITS)
+        return close or row in self.rows_saying(text)
+
+
+class TextColumn:
+    def __init__(self, cells: pd.Series, kind: Kind) -> None:
+        self.cells, self.kind = cells, kind
+
+    @cached_property
+    def _levels(self) -> tuple[Ints, pd.Index]:
+        return pd.factorize(self.cells)
+
+    @cached_property
+    def _identities(self) -> pd.Series:
+        return identity(self._levels[1].to_series(), self.kind)
+
+    def rows_saying(self, text: str) -> Ints:
+        """The rows spelt just so or, if there are none, those that mean the same."""
+        codes, levels = self._levels
+        same = np.flatnonzero(levels == text)
+        return np.flatnonzero(np.isin(codes, same if len(same) else np.flatnonzero(self._meaning(text))))
+
+    def agrees(self, text: str, row: int) -> bool:
+        if self.kind == "category":
+            return bool(self._meaning(text)[self._levels[0][row]])
+        return identity(pd.Series([text, self.cells.iat[row]], dtype="str"), self.kind).nunique(dropna=False) == 1
+
+    def _meaning(self, text: str) -> Bools:
+        if self.kind != "category":
+            return (self._identities == identity(pd.Series([text], dtype="str"), self.kind).iat[0]).to_numpy()
+        levels = self._levels[1]
+        if text in levels:
+            return (self._identities == self._identities.iat[levels.get_loc(text)]).to_numpy()
+        return self._keys == class_key(text)
+
+    @cached_property
+    def _keys(self) -> np.ndarray:
+        return np.array([class_key(level) for level in self._levels[1]], dtype=object)
+
+
+class Matcher:
+    """Matches on `candidate`, else on the user's id column, else on feature values within rounding."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.pool, self.id = snapshot.pool, snapshot.settings.id
+        cells = self.pool.cells
+        self.features = {
+            name: NumberColumn(cells[name]) if kind == "number" else TextColumn(cells[name], kind)
+            for name, kind in snapshot.settings.features.items()
+        }
+        self._ids = TextColumn(cells[self.id], "category") if self.id else None
+
+    def by_id(self, cells: Cells) -> int | None:
+        """The pool row that the cells name, or None if they name none."""
+        own_id = cells.get(self.id, "") if self.id else ""
+        if candidate := cells.get("candidate"):
+            row = self.pool.row(candidate)
+            if row is None:
+                raise Unmatched(f"there is no candidate '{candidate}' in this campaign")
+            if self._ids and own_id and own_id != self._ids.cells.iat[row]:
+                others = self._ids.rows_saying(own_id)  # none, if a spreadsheet has turned the id into a date
+                if len(others) and row not in others:
+                    raise Unmatched(f"'{self.id}' says '{own_id}', but {candidate} is '{self._ids.cells.iat[row]}'")
+            return row
+        if not (self._ids and own_id):
+            return None
+        rows = self._ids.rows_saying(own_id)
+        if len(rows) > 1:
+            rows = np.array([row for row in rows if not self.differences(cells, row)] or rows)
+            return self.only(rows)
+        return int(rows[0]) if len(rows) else None
+
+    def by_features(self, cells: Cells) -> Ints:
+        """The rows that agree with every feature among the cells."""
+        found = sorted(
+            (column.rows_saying(cells[name]) for name, column in self.features.items() if name in cells), key=len
+        )
+        if not found:
+            raise Unmatched("nothing says which candidate it is: it needs `candidate`, an id or the features")
+        rows = found[0]
+        for others in found[1:]:
+            rows = rows[np.isin(rows, others, kind="table")]
+        return np.sort(rows)
+
+    def only(self, rows: Ints | Sequence[int], preferred: Callable[[str], bool] = lambda candidate: False) -> int:
+        """The one row among these, or the one whose candidate is `preferred`."""
+        ids = self.pool.ids(rows)
+        narrowed = [row for row, candidate in zip(rows, ids, strict=True) if preferred(candidate)] or list(rows)
+        if len(narrowed) > 1:
+            listed = ", ".join(ids[:4]) + (f" and {len(ids) - 4:,} more" if len(ids) > 4 else "")
+            raise Unmatched(f"it is ambiguous, matching {listed}: add a `candidate` column to say which")
+        return int(narrowed[0])
+
+    def differences(self, cells: Cells, row: int) -> list[str]:
+        """The features that the cells give otherwise than the pool's row does."""
+        return [
+            name
+            for name, column in self.features.items()
+            if cells.get(name) and cells[name] != column.cells.iat[row] and not column.agrees(cells[name], row)
+        ]
+
+
+def find_candidates(snapshot: Snapshot, names: Sequence[str]) -> list[str]:
+    """The candidates that these ids, ours or the user's own, stand for."""
+    matcher, rows, problems = Matcher(snapshot), [], []
+    for name in (str(name).strip() for name in names):
+        try:
+            row = snapshot.pool.row(name)
+            if row is None and (row := matcher.by_id({matcher.id or "": name})) is None:
+                raise Unmatched("no candidate has this id")
+            rows.append(row)
+        except Unmatched as reason:
+            problems.append(f"'{name}': {reason}")
+    if problems:
+        raise AdvisorError("These are not candidates of this campaign:", problems, "pool.csv lists the ids.")
+    return snapshot.pool.ids(dict.fromkeys(rows))
+
+
+def _plain_number(text: str) -> float:
+    reading = read_number(text)
+    return reading[0] if reading and not reading[1] else math.nan

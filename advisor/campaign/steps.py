@@ -1,0 +1,107 @@
+"""What a history file holds. These models are format 1 of the record: docs/format.md describes every field."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+UNPLANNED = 0  # the batch of an experiment that was never proposed
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Init(Frozen):
+    kind: Literal["init"] = "init"
+    tag: str
+    candidates: int
+    pool_sha256: str
+    column_digests: dict[str, str]
+    renamed: dict[str, str] = Field(default_factory=dict)
+    left_out: dict[str, str] = Field(default_factory=dict)
+    blanks: dict[str, int] = Field(default_factory=dict)
+    skipped: tuple[str, ...] = ()
+
+
+class Guess(Frozen):
+    """A class and its probability, or a number and the probability that it meets the target."""
+
+    value: str | float | None  # None from a model that learns a limit as pass or fail
+    probability: float
+    meets: bool | None = None
+
+
+class Pick(Frozen):
+    candidate: str
+    predicted: dict[str, Guess] = Field(default_factory=dict)
+
+
+class Next(Frozen):
+    kind: Literal["next"] = "next"
+    batch: int
+    model: str
+    goal: str
+    picks: tuple[Pick, ...]
+    results: int  # how many the model had seen
+    assessment: dict[str, Any]
+
+
+class Reading(Frozen):
+    outcome: str
+    value: str  # blank when a correction takes a result away
+    replicate: str = ""  # tells further readings in one experiment from its first
+    replaces: tuple[str, ...] = ()
+
+
+class Entry(Frozen):
+    """What a sheet said that was new about one experiment."""
+
+    candidate: str
+    batch: int = UNPLANNED
+    readings: tuple[Reading, ...] = ()
+    status: Literal["failed", "skip"] | None = None
+    notes: tuple[str, ...] = ()
+    run_as: str | None = None  # the candidate that was run in its place
+
+
+class Source(Frozen):
+    name: str  # blank for a DataFrame
+    sha256: str
+
+
+class Ingest(Frozen):
+    """Results, new candidates or both, from `ingest` or `add`."""
+
+    kind: Literal["ingest", "add"]
+    source: Source
+    replicate: bool = False
+    new_classes: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    added: dict[str, dict[str, str]] = Field(default_factory=dict)
+    entries: tuple[Entry, ...] = ()
+    rows: tuple[dict[str, str], ...] = ()
+
+
+class Exclude(Frozen):
+    kind: Literal["exclude"] = "exclude"
+    candidates: tuple[str, ...]
+    where: str = ""
+    reason: str = ""
+
+
+class Undo(Frozen):
+    kind: Literal["undo"] = "undo"
+    step: str
+
+
+Action = Init | Next | Ingest | Exclude | Undo
+
+
+class Step(Frozen):
+    name: str = Field(default="", exclude=True)  # 0003-ingest-9f2c1a: the file's name, made from its content
+    number: int
+    time: datetime
+    version: str
+    after: tuple[str, ...]  # the steps that no other had followed yet
+    action: Annotated[Action, Field(discriminator="kind")]
+    settings: dict[str, Any]

@@ -1,0 +1,160 @@
+"""The lab loop: `next`, `sheet` and `ingest`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from advisor.cli.options import Directory, DryRun, Force, Sheet, command, open_campaign, shown
+from advisor.cli.output import JsonFlag, emit_json, say, show_frame, show_table
+
+if TYPE_CHECKING:
+    from advisor.campaign.proposal import Proposal
+    from advisor.campaign.receipt import Receipt
+    from advisor.campaign.steps import Guess
+
+Out = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the sheet here: .csv or .xlsx.")]
+WHY_EXPLORING = {
+    "no results": "There are no results yet, so these are spread over the pool.",
+    "one class": "Only one class or value has been seen, so these keep exploring to find another.",
+}
+MOST_CHANGES_SHOWN = 100
+
+
+def next_batch(
+    context: typer.Context,
+    batch: Annotated[int, typer.Option(metavar="N", help="How many experiments, repeats included.")] = 10,
+    out: Out = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="Another model, for this batch only.")] = None,
+    repeat: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Put a measured or failed candidate on the sheet again.")
+    ] = None,
+    goal: Annotated[
+        Literal["map", "find"], typer.Option(help="Improve the map, or find candidates that meet the target.")
+    ] = "map",
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A Dask cluster to compute descriptors on.")
+    ] = None,
+    force: Force = False,
+    dry_run: DryRun = False,
+    directory: Directory = None,
+    json: JsonFlag = False,
+) -> None:
+    """Refit the model, propose a batch, and write the sheet to fill in."""
+    campaign = open_campaign(context, directory)
+    proposal = campaign.propose(
+        batch, model=model, repeat=repeat or (), goal=goal, out=out, force=force, dry_run=dry_run, scheduler=scheduler
+    )
+    if json:
+        experiments = [
+            row | {"predicted": pick.predicted}
+            if "predicted" not in row
+            else row | {"advisor_predicted": pick.predicted}
+            for row, pick in zip(proposal.batch.to_dict("records"), proposal.picks, strict=True)
+        ]
+        facts = {"basis": proposal.basis, "pending_before": proposal.pending, "dry_run": dry_run}
+        sheet = proposal.sheets[-1] if proposal.sheets else None
+        return emit_json({"batch": proposal.label, "sheet": sheet, **facts, "experiments": experiments})
+    if not proposal.picks:
+        return say("No candidate is left to propose. `advisor add` brings in more, and --repeat runs one again.")
+    _show_proposal(proposal, batch)
+    if dry_run:
+        return say("Dry run: nothing was recorded or written.")
+    outcomes = " and ".join(f"'{name}'" for name in proposal.outcomes)
+    say(f"Run these and fill in {outcomes} in {shown(proposal.sheets[-1])}")
+    say(f"Then: {command(campaign, 'ingest', proposal.sheets[-1])}")
+
+
+def _show_proposal(proposal: "Proposal", asked: int) -> None:
+    from advisor.campaign.frames import counted
+
+    predicted = {
+        f"{name} predicted": [_in_words(pick.predicted[name]) for pick in proposal.picks]
+        for name in proposal.picks[0].predicted
+    }
+    show_frame(proposal.batch[proposal.naming_columns], predicted, title=f"Batch {proposal.label}")
+    say()
+    if proposal.basis in WHY_EXPLORING:
+        say(WHY_EXPLORING[proposal.basis])
+    if proposal.pending:
+        say(
+            f"Chosen around {counted(proposal.pending, 'experiment')} still pending, believed to come out as predicted."
+        )
+    if len(proposal.picks) < asked:
+        say(f"That is all that remains: {counted(len(proposal.picks), 'candidate')}.")
+
+
+def _in_words(guess: "Guess") -> str:
+    if isinstance(guess.value, str):
+        return f"{guess.value} ({guess.probability:.0%})"
+    chance = f"{guess.probability:.0%} on target"
+    return chance if guess.value is None else f"{guess.value:.4g} ({chance})"
+
+
+def sheet(
+    context: typer.Context,
+    batch: Annotated[str | None, typer.Argument(help="A batch's number or label. Without it, all of them.")] = None,
+    out: Out = None,
+    force: Force = False,
+    directory: Directory = None,
+    json: JsonFlag = False,
+) -> None:
+    """Write the sheet of pending experiments again."""
+    campaign = open_campaign(context, directory)
+    paths = campaign.sheet(batch, out=out, force=force)
+    if json:
+        return emit_json({"sheets": paths, "experiments": campaign.pending(batch)})
+    say("\n".join(f"Wrote {shown(path)}" for path in paths) or "No experiment is pending.")
+
+
+def ingest(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="A filled sheet, or any table of results.")],
+    correct: Annotated[bool, typer.Option("--correct", help="Replace results that the file gives otherwise.")] = False,
+    replicate: Annotated[bool, typer.Option("--replicate", help="Keep the rows as further replicates.")] = False,
+    as_run: Annotated[bool, typer.Option("--as-run", help="Record changed conditions as new candidates.")] = False,
+    new_class: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A class that has turned up.")] = None,
+    sheet: Sheet = None,
+    dry_run: DryRun = False,
+    directory: Directory = None,
+    json: JsonFlag = False,
+) -> None:
+    """Record results: all of the file's or, if any row is at fault, none."""
+    from advisor.campaign.frames import counted
+
+    campaign = open_campaign(context, directory)
+    receipt = campaign.ingest(
+        file,
+        correct=correct,
+        replicate=replicate,
+        as_run=as_run,
+        new_class=new_class or (),
+        sheet=sheet,
+        dry_run=dry_run,
+    )
+    if json:
+        return emit_json(receipt)
+    show_receipt(receipt, dry_run)
+    if receipt.pending:
+        say(f"{counted(receipt.pending, 'experiment')} still pending. The same sheet can be ingested as it fills.")
+    if receipt.step:
+        say(f"Next: {command(campaign, 'status')}")
+
+
+def show_receipt(receipt: "Receipt", dry_run: bool) -> None:
+    from advisor.campaign.frames import counted
+
+    if receipt.changes:
+        rows = [(each.candidate, each.batch, each.change) for each in receipt.changes[:MOST_CHANGES_SHOWN]]
+        show_table(["Candidate", "Batch", "Change"], rows)
+        say(f"... and {len(receipt.changes) - len(rows):,} more\n" if len(receipt.changes) > len(rows) else "")
+    if dry_run:
+        say(f"Dry run: would record {receipt.summary}. Nothing was changed.", "bold")
+    else:
+        say(f"Recorded {receipt.summary} as step {receipt.step}." if receipt.step else "Nothing new to record.", "bold")
+    if receipt.unchanged:
+        say(f"{counted(receipt.unchanged, 'row')} already on record.")
+    if receipt.ignored_columns:
+        say(f"Columns not read: {', '.join(receipt.ignored_columns)}.")
+    for problem in receipt.invalid_rows:
+        say(f"Left out {problem}", "yellow")

@@ -1,0 +1,127 @@
+"""Looking at a campaign: `status`, `predict` and `results`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from advisor.cli.options import At, Directory, Force, command, open_campaign, shown
+from advisor.cli.output import JsonFlag, emit_json, say, show_frame, show_table
+
+if TYPE_CHECKING:
+    from advisor.campaign.status import Status
+
+Out = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the table here: .csv, .xlsx or .parquet.")]
+PREVIEW_ROWS = 15
+RECENT = 12  # rounds, and pending candidates of a batch
+
+
+def status(context: typer.Context, at: At = None, directory: Directory = None, json: JsonFlag = False) -> None:
+    """Counts, pending experiments, the estimated accuracy, and what to do now."""
+    campaign = open_campaign(context, directory)
+    now = campaign.status(at=at)
+    if json:
+        return emit_json(now)
+    counts = ["candidates", "measured", "pending", "failed", "excluded", "remaining"]
+    show_table([name.capitalize() for name in counts], [[f"{getattr(now, name):,}" for name in counts]])
+    say()
+    for outcome, count in now.results.items():
+        classes = ", ".join(f"{name} {seen}" for name, seen in now.classes.get(outcome, {}).items())
+        say(f"Results of '{outcome}': {count}" + (f" ({classes})" if classes else ""))
+    for label, candidates in list(now.pending_batches.items())[-RECENT:]:
+        more = f" and {len(candidates) - RECENT} more" if len(candidates) > RECENT else ""
+        say(f"Pending in {label}: {', '.join(candidates[:RECENT])}{more}")
+    _show_accuracy(now)
+    say(now.advice, "bold")
+    if at is None:
+        words = "ingest SHEET" if now.pending else "report" if now.stop else "next --batch 10"
+        say(f"Next: {command(campaign, words)}")
+
+
+def _show_accuracy(now: "Status") -> None:
+    by_f1 = now.estimated_f1 is not None
+    if rounds := [each for each in now.rounds if each.estimated_f1 or each.estimated_error][-RECENT:]:
+        say()
+        show_table(
+            ["Before batch", "Measured", "Estimated F1" if by_f1 else "Estimated error", "Predictions that came true"],
+            [
+                (
+                    each.batch,
+                    each.measured,
+                    _number(each.estimated_f1, ".2f") if by_f1 else _number(each.estimated_error, ".3g"),
+                    f"{each.came_true} of {each.predicted}" if each.predicted else "",
+                )
+                for each in rounds
+            ],
+        )
+        if any(each.predicted for each in rounds):
+            say("Picks are the most doubtful candidates, so fewer come true than over the whole map.", "dim")
+    say()
+    estimates = {
+        "macro F1 over the pool": (now.estimated_f1, now.estimated_f1_interval, ".2f"),
+        "mean absolute error": (now.estimated_error, now.estimated_error_interval, ".3g"),
+    }
+    for what, (value, interval, form) in estimates.items():
+        if interval:
+            say(f"Estimated {what}: {value:{form}} (80% interval {interval[0]:{form}} to {interval[1]:{form}})")
+    if not any(interval for _, interval, _ in estimates.values()):
+        say("No accuracy can be claimed " + ("while only one class has been seen." if now.measured else "yet."))
+
+
+def _number(value: float | None, form: str) -> str:
+    return "" if value is None else format(value, form)
+
+
+def predict(
+    context: typer.Context,
+    out: Out = None,
+    top: Annotated[
+        int | None, typer.Option(metavar="N", help="Only the N untried candidates most likely to meet the target.")
+    ] = None,
+    at: At = None,
+    force: Force = False,
+    directory: Directory = None,
+    json: JsonFlag = False,
+) -> None:
+    """The predicted class or number, and its probabilities, for every candidate."""
+    campaign = open_campaign(context, directory)
+    frame = campaign.predict(at=at, top=top, out=out, force=force)
+    if json:
+        return emit_json({"out": out.resolve(), "rows": len(frame)} if out else frame)
+    snapshot = campaign.snapshot(at)
+    if top or not out:
+        head = frame.head(top or PREVIEW_ROWS)
+        predicted = head.columns[1 + len(snapshot.pool.columns) :]
+        columns = {name.replace("_predicted", " predicted").replace("_p_", " p_"): head[name] for name in predicted}
+        show_frame(head[snapshot.naming_columns], {name: list(map(_rounded, each)) for name, each in columns.items()})
+        say()
+    if any(len(set(results.values.tolist())) < 2 for results in snapshot.results):
+        say("Until two different results have been seen there is no model, so all candidates look alike.", "yellow")
+    if out:
+        say(f"Wrote {len(frame):,} rows to {shown(out)}")
+    elif not top and len(frame) > PREVIEW_ROWS:
+        say(f"The first {PREVIEW_ROWS} of {len(frame):,}. For all: {command(campaign, 'predict --out map.csv')}")
+
+
+def _rounded(value: object) -> object:
+    return value if not isinstance(value, float) else f"{value:.3f}" if 0 <= value <= 1 else f"{value:.4g}"
+
+
+def results(
+    context: typer.Context,
+    out: Out = None,
+    at: At = None,
+    force: Force = False,
+    directory: Directory = None,
+    json: JsonFlag = False,
+) -> None:
+    """Every result on record, with failures and notes."""
+    campaign = open_campaign(context, directory)
+    frame = campaign.results(at=at, out=out, force=force)
+    if json:
+        return emit_json({"out": out.resolve(), "rows": len(frame)} if out else frame)
+    if out:
+        return say(f"Wrote {len(frame):,} rows to {shown(out)}")
+    snapshot = campaign.snapshot(at)
+    measured = ["batch", *frame.columns[2 + len(snapshot.pool.columns) :]]
+    show_frame(frame[snapshot.naming_columns], {name: frame[name].tolist() for name in measured})

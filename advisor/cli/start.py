@@ -1,0 +1,143 @@
+"""`init`: starting a campaign."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from advisor.cli.options import Sheet, SkipInvalid, command, shown
+from advisor.cli.output import JsonFlag, emit_json, say, show_table
+from advisor.errors import AdvisorError
+
+if TYPE_CHECKING:
+    from advisor.campaign.campaign import Campaign
+
+T = TypeVar("T")
+Many = list[str] | None
+POOL, COLUMNS, OUTCOME, STRATEGY = "The candidates", "Their columns", "The outcome", "The strategy"
+
+
+def _option(panel: str, metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel=panel)
+
+
+def init(
+    directory: Annotated[Path, typer.Argument(metavar="DIR", help="A folder for the campaign.")],
+    outcome: Annotated[list[str], _option(OUTCOME, "NAME", "What the lab will measure. Repeat it for several.")],
+    pool: Annotated[Path | None, _option(POOL, "FILE", "A table with one row a candidate.")] = None,
+    sheet: Sheet = None,
+    grid: Annotated[Many, _option(POOL, "AXIS", "'T=250:400:31' (from:to:count) or 'solvent=water,ethanol'.")] = None,
+    mixture: Annotated[Many, _option(POOL, "PARTS", "'A,B,C=100:5' (total:step).")] = None,
+    where: Annotated[Many, _option(POOL, "RULE", "Keep only candidates that meet it: 'A + B <= 80'.")] = None,
+    sample: Annotated[int | None, _option(POOL, "N", "Take a seeded sample of this many.")] = None,
+    features: Annotated[Many, _option(COLUMNS, "A,B", "The only columns to learn from.")] = None,
+    ignore: Annotated[Many, _option(COLUMNS, "A,B", "Columns to keep but not learn from.")] = None,
+    id: Annotated[str | None, _option(COLUMNS, "COLUMN", "Your own id for each candidate.")] = None,
+    smiles: Annotated[Many, _option(COLUMNS, "COLUMN", "A column of SMILES.")] = None,
+    formula: Annotated[Many, _option(COLUMNS, "COLUMN", "A column of formulas, such as Ca3(PO4)2.")] = None,
+    descriptors: Annotated[str, _option(COLUMNS, "SET", "auto, rdkit, mordred, mordred:N, morgan, or names.")] = "auto",
+    levels: Annotated[Many, _option(COLUMNS, "COLUMN=FILE", "Your own descriptors for a category's levels.")] = None,
+    skip_invalid: SkipInvalid = False,
+    classes: Annotated[Many, _option(OUTCOME, "A,B,C", "The classes, if not yes and no.")] = None,
+    want: Annotated[Many, _option(OUTCOME, "CLASS", "The class that counts as a hit, if not yes.")] = None,
+    below: Annotated[Many, _option(OUTCOME, "X", "The outcome is a number: learn where it is below X.")] = None,
+    above: Annotated[Many, _option(OUTCOME, "X", "The outcome is a number: learn where it is above X.")] = None,
+    quantile: Annotated[Many, _option(OUTCOME, "FROM:TO", "Predict a number well in its top 30%: 0.7:1.")] = None,
+    seed: Annotated[int, _option(STRATEGY, "N", "The same seed and results give the same batch.")] = 0,
+    model: Annotated[str, _option(STRATEGY, "NAME", "The model that chooses batches.")] = "blend",
+    sampler: Annotated[str, _option(STRATEGY, "NAME", "How the first batch is chosen.")] = "centres",
+    json: JsonFlag = False,
+) -> None:
+    """Start a campaign from a table of candidates, a grid or a mixture.
+
+    With several outcomes, put the outcome's name before its option's value: --above 'melting point=80'.
+    """
+    from advisor.campaign.campaign import Campaign
+
+    campaign = Campaign.create(
+        directory,
+        pool,
+        outcome=outcome,
+        sheet=sheet,
+        grid=grid or (),
+        mixture=mixture or (),
+        where=where or (),
+        sample=sample,
+        features=features,
+        ignore=ignore or (),
+        id=id,
+        smiles=smiles or (),
+        formula=formula or (),
+        descriptors=descriptors.split(",") if "," in descriptors else descriptors,
+        levels=dict(map(_level_file, levels or ())),
+        skip_invalid=skip_invalid,
+        classes=_by_outcome("classes", classes, outcome, str),
+        want=_by_outcome("want", want, outcome, str),
+        below=_by_outcome("below", below, outcome, float),
+        above=_by_outcome("above", above, outcome, float),
+        quantile=_by_outcome("quantile", quantile, outcome, _interval),
+        seed=seed,
+        model=model,
+        sampler=sampler,
+    )
+    _introduce(campaign, json)
+
+
+def _by_outcome(option: str, given: Many, outcomes: list[str], parse: Callable[[str], T]) -> dict[str, T]:
+    """Read each `[OUTCOME=]VALUE`. Classes may come in one list or several."""
+    texts: dict[str, list[str]] = {}
+    for text in given or ():
+        name = next((name for name in outcomes if text.startswith(f"{name}=")), None)
+        if name is None and len(outcomes) > 1:
+            remedy = f"Put its name first, as in --{option} '{outcomes[0]}=...'."
+            raise AdvisorError(f"--{option} '{text}' doesn't say which outcome it is for.", remedy=remedy)
+        texts.setdefault(name or outcomes[0], []).append(text.removeprefix(f"{name}="))
+    try:
+        return {name: parse((", " if parse is float else ",").join(each)) for name, each in texts.items()}
+    except ValueError:
+        example = "two quantiles such as 0.7:1" if parse is _interval else "one number such as -4.5"
+        raise AdvisorError(f"--{option} takes {example} for an outcome, not {' and '.join(given or ())}.") from None
+
+
+def _interval(text: str) -> tuple[float, float]:
+    low, high = map(float, text.split(":"))
+    return low, high
+
+
+def _level_file(text: str) -> tuple[str, str]:
+    column, _, file = text.rpartition("=")
+    if not (column and file):
+        raise AdvisorError(f"--levels takes COLUMN=FILE, such as ligand=dft.csv, not '{text}'.")
+    return column, file
+
+
+def _introduce(campaign: "Campaign", json: bool) -> None:
+    from advisor.campaign.frames import counted
+    from advisor.features.columns import BLANK_RULE
+
+    snapshot = campaign.snapshot()
+    settings, init, results = snapshot.settings, snapshot.state.init, len(snapshot.state.results())
+    if json:
+        facts = init.model_dump(include={"tag", "candidates", "left_out", "blanks", "renamed", "skipped"})
+        return emit_json({"path": campaign.path, **facts, "results": results, **settings.as_dict()})
+    say(f"Started {init.tag} in {shown(campaign.path)}, with {counted(init.candidates, 'candidate')}.\n", "bold")
+    uses = {
+        name: f"feature: {kind}"
+        + (", by your descriptors" if name in settings.levels else "")
+        + (f" ({counted(init.blanks[name], 'blank cell')})" if init.blanks.get(name) else "")
+        for name, kind in settings.features.items()
+    } | {name: f"left out: {reason}" for name, reason in init.left_out.items()}
+    show_table(["Column", "Use"], uses.items())
+    say()
+    if any(init.blanks.values()):
+        say(BLANK_RULE)
+    for original, name in init.renamed.items():
+        say(f"Your column '{original}' is called '{name}' here, since advisor's tables have one of that name.")
+    for problem in init.skipped:
+        say(f"Left out {problem}", "yellow")
+    for outcome in snapshot.outcomes:
+        say(f"Outcome '{outcome.name}': {outcome.in_words}.")
+    if results:
+        say(f"Recorded {counted(results, 'result')} from the pool.")
+    say(f"Next: {command(campaign, 'next --batch 10')}")
