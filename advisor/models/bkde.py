@@ -66,28 +66,27 @@ class Densities(Classifier):
         shape = 12 * len(self.y) ** 2
         self.precisions = rng.gamma(shape, 1, DRAWS)
         self.autoencoder = Autoencoder(self.x, shape, rng)
+        self.anchors = np.array([self.images(label)[0] for label in self.x])  # far from these, densities vanish
 
-    def log_density(self, centre: Floats, points: Floats, distances: Floats) -> Floats:
-        """log rho of a label at `centre`, up to a constant, given each point's squared distance from it."""
-        images = self.autoencoder.images(centre)
-        images[:, self.bits] = images[:, self.bits].round()
-        radius = np.sqrt(squared_distances(centre[None], images, self.bits).max())
-        near = distances < (radius + np.sqrt(-2 * VANISHED / self.precisions.min())) ** 2
-        heights = len(centre) / 2 * np.log(self.precisions / self.precisions.mean())
-        density = np.full(len(points), -np.inf)
-        exponents = heights - self.precisions / 2 * squared_distances(points[near], images, self.bits)
-        density[near] = logsumexp(exponents, axis=1)
-        return density
+    def images(self, point: Floats) -> Floats:
+        images = self.autoencoder.images(point)
+        return np.where(self.bits, images.round(), images)
+
+    def log_density(self, images: Floats, points: Floats) -> Floats:
+        """log rho, up to a constant, of the label that has these images."""
+        heights = images.shape[1] / 2 * np.log(self.precisions / self.precisions.mean())
+        return logsumexp(heights - self.precisions / 2 * squared_distances(points, images, self.bits), axis=1)
 
     def predict(self, rows: Ints) -> Floats:
         """Where all densities vanish, the nearest label's class is twice as likely as any other."""
-        points = self.pool[rows]
-        distances = squared_distances(self.x, points, self.bits)
-        totals = np.full((self.classes, len(rows)), -np.inf)
-        for centre, code, away in zip(self.x, self.y, distances, strict=True):
-            totals[code] = np.logaddexp(totals[code], self.log_density(centre, points, away))
+        points, totals = self.pool[rows], np.full((self.classes, len(rows)), -np.inf)
+        reach = np.sqrt(-2 * VANISHED / self.precisions.min())
+        for label, code, away in zip(self.x, self.y, squared_distances(self.anchors, points, self.bits), strict=True):
+            images = self.images(label)
+            near = away < (reach + np.sqrt(squared_distances(images[:1], images, self.bits).max())) ** 2
+            totals[code, near] = np.logaddexp(totals[code, near], self.log_density(images, points[near]))
         vanished = totals.max(axis=0) < VANISHED
-        totals[:, vanished] = np.log(2) * np.eye(self.classes)[:, self.y[distances[:, vanished].argmin(axis=0)]]
+        totals[:, vanished] = np.log(2) * np.eye(self.classes)[:, self.nearest_class(points[vanished])]
         return softmax(totals, axis=0).T
 
     def believer(self, options: Ints, rng: Rng) -> Belief:
@@ -101,8 +100,7 @@ class _Penalty:
         self.model, self.points, self.uncertainty = model, model.pool[options], model.uncertainty(options)
 
     def believe(self, option: int) -> None:
-        distances = squared_distances(self.points[[option]], self.points, self.model.bits)[0]
-        density = self.model.log_density(self.points[option], self.points, distances)
+        density = self.model.log_density(self.model.images(self.points[option]), self.points)
         self.uncertainty = self.uncertainty * -np.expm1(density - density.max())
 
     def scores(self) -> Floats:

@@ -31,12 +31,13 @@ class Classification(Process):
     VARIANCE, VARIANCE_SD = 10.0, 2.0
 
     def __init__(self, features: Features, results: Results, rng: Rng, ard: bool = False) -> None:
-        self.sites: tuple[Floats, Floats] | None = None  # precision, and precision times value; kept as a warm start
-        super().__init__(features, results, ard)
+        self.sites = np.zeros(0), np.zeros(0)  # precision, and precision times value; kept as a warm start
+        super().__init__(features, results, rng, ard)
 
-    def observe(self, mean: Tensor, covariance: Tensor) -> Observations:
-        signs, constant, covariance = self.signs.numpy(), mean.detach().numpy(), covariance.detach()
-        precision, pull = self.sites or (np.full_like(signs, 0.3), 0.6 * signs)
+    def observe(self, signs: Floats, mean: Tensor, covariance: Tensor) -> Observations:
+        constant, covariance = mean.detach().numpy(), covariance.detach()
+        warm = self.sites[0].shape == signs.shape
+        precision, pull = self.sites if warm else (np.full_like(signs, 0.3), 0.6 * signs)
         for sweep in range(SWEEPS):
             values, noise = pull / precision, 1 / precision
             inverse = torch.cholesky_inverse(

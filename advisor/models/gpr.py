@@ -5,6 +5,7 @@ Uncertainty is sd / (|mean| + 0.05), after Dai and Glotzer.
 
 import gpytorch
 import numpy as np
+import torch
 from scipy.special import log_ndtr
 from torch import Tensor
 
@@ -23,10 +24,10 @@ class Regression(Process):
     def __init__(self, features: Features, results: Results, rng: Rng, ard: bool = False) -> None:
         self.likelihood = gpytorch.likelihoods.GaussianLikelihood(noise_constraint=on_log_scale()).double()
         self.likelihood.noise = NOISE
-        super().__init__(features, results, ard, *self.likelihood.parameters())
+        super().__init__(features, results, rng, ard, *self.likelihood.parameters())
 
-    def observe(self, mean: Tensor, covariance: Tensor) -> Observations:
-        return Observations(self.signs, self.likelihood.noise.expand_as(self.signs))
+    def observe(self, signs: Floats, mean: Tensor, covariance: Tensor) -> Observations:
+        return Observations(torch.from_numpy(signs), self.likelihood.noise.expand(signs.shape))
 
     def link(self, mean: Floats, variance: Floats) -> Floats:
         return log_ndtr(mean / np.sqrt(variance + self.likelihood.noise.item()))

@@ -17,7 +17,8 @@ from advisor.models.common.validation import best, out_of_fold, stratified_folds
 from advisor.models.protocol import Belief, Classes, Results
 
 TARGETS = (Classes,)
-MAX_CANDIDATES = 200_000  # the graph can take time in the square of this
+MAX_CANDIDATES, MAX_WIDE_CANDIDATES, WIDE = 200_000, 50_000, 32  # the graph takes time in their square
+TREE_FEATURES = 6  # with more, a k-d tree is slower than comparing every pair
 NEIGHBOURS = (10, 7, 20, 5, 3, 1)  # ties go to the first
 TRIAL_SWEEPS, SWEEPS, BELIEVER_SWEEPS = 20, 60, 10
 
@@ -41,7 +42,8 @@ def _nearest(points: Floats, features: Features, count: int) -> Ints:
     """Each point's nearest points in order, itself first."""
     bits = features.encoded_as("bit")
     if not bits.any():
-        return NearestNeighbors(n_neighbors=count).fit(points).kneighbors(points, return_distance=False)
+        search = NearestNeighbors(n_neighbors=count, algorithm="kd_tree" if len(bits) <= TREE_FEATURES else "brute")
+        return search.fit(points).kneighbors(points, return_distance=False)
     points, nearest = points.astype(np.float32), np.empty((len(points), count), dtype=int)
     for start in range(0, len(points), 256):
         distances = squared_distances(points[start : start + 256], points, bits)
@@ -75,7 +77,8 @@ def propagate(walk: sparse.csr_array, mass: Floats, nodes: Ints, votes: Floats, 
 
 class Propagation(Classifier):
     def __init__(self, features: Features, results: Results, rng: Rng) -> None:
-        check_size("Label propagation", len(features), MAX_CANDIDATES, "candidates")
+        limit = MAX_WIDE_CANDIDATES if len(features.columns) > WIDE else MAX_CANDIDATES
+        check_size(f"Label propagation on {len(features.columns):,} features", len(features), limit, "candidates")
         super().__init__(features, results)
         graph = pool_graph(features)
         self.node_of = graph.node_of
@@ -93,8 +96,7 @@ class Propagation(Classifier):
         """Where no label reaches, the odds are even but for a lean towards the nearest one."""
         mass = self.mass[self.node_of[rows], 0]
         probabilities, unreached = _shares(mass), ~mass.any(axis=1)
-        nearest = squared_distances(self.pool[rows[unreached]], self.x, self.bits).argmin(axis=1)
-        probabilities[unreached, self.y[nearest]] += 0.1
+        probabilities[unreached, self.nearest_class(self.pool[rows[unreached]])] += 0.1
         return _shares(probabilities)
 
     def uncertainty(self, rows: Ints) -> Floats:

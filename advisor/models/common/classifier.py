@@ -10,10 +10,12 @@ from scipy.special import entr
 
 from advisor.arrays import Floats, Ints, Rng
 from advisor.errors import AdvisorError
+from advisor.features.distance import squared_distances
 from advisor.features.matrix import Features, unit_scaled
 from advisor.models.protocol import Belief, Classes, Prediction, Request, Results
 
 CHUNK = 8192  # candidates predicted at a time
+CELLS = 4_000_000  # or fewer, to keep candidates x labels x classes below this
 SHORTLIST = 500
 
 
@@ -27,6 +29,7 @@ class Classifier(ABC):
         self.classes = len(self.seen)
         self.pool, self.bits = unit_scaled(features), features.encoded_as("bit")
         self.x = self.pool[results.rows]
+        self.chunk = int(np.clip(CELLS // (len(self.y) * self.classes), 64, CHUNK))
 
     @abstractmethod
     def predict(self, rows: Ints) -> Floats:
@@ -39,9 +42,12 @@ class Classifier(ABC):
     def uncertainty(self, rows: Ints) -> Floats:
         return entropy(self.probabilities[rows])
 
+    def nearest_class(self, points: Floats) -> Ints:
+        return self.y[squared_distances(points, self.x, self.bits).argmin(axis=1)]
+
     @cached_property
     def probabilities(self) -> Floats:
-        return in_chunks(self.predict, np.arange(len(self.pool)))
+        return in_chunks(self.predict, np.arange(len(self.pool)), self.chunk)
 
     @cached_property
     def prediction(self) -> Prediction:
@@ -54,7 +60,7 @@ class Classifier(ABC):
         """The most uncertain candidates, and as many drawn by uncertainty for when believing has settled those."""
         half = max(SHORTLIST // 2, 2 * request.size)
         free = request.rng.permutation(free)
-        worth = in_chunks(self.uncertainty, free).astype(float)
+        worth = in_chunks(self.uncertainty, free, self.chunk).astype(float)
         if request.relevance is not None:
             worth *= request.relevance[free]
         ranked = np.argsort(-worth, kind="stable")

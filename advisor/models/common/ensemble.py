@@ -34,7 +34,9 @@ class Ensemble(Classifier):
     @cached_property
     def uncertainties(self) -> Floats:
         """Laid out member, candidate, and not yet scaled."""
-        return np.array([in_chunks(member.uncertainty, np.arange(len(self.pool))) for member in self.members])
+        return np.array(
+            [in_chunks(member.uncertainty, np.arange(len(self.pool)), self.chunk) for member in self.members]
+        )
 
     @cached_property
     def scales(self) -> Floats:

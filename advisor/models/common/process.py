@@ -22,6 +22,7 @@ from advisor.models.common.tensors import one_thread
 from advisor.models.protocol import Belief, Results
 
 MAX_RESULTS = 4_000
+TUNING_RESULTS = 400  # the hyperparameters are fitted to at most this many, drawn at random
 EVALUATIONS = 20  # of the evidence, in the search for hyperparameters
 LENGTH = 0.3  # before any tuning, for one feature; it grows with the root of their number
 PRIOR_SD = 1.0
@@ -82,7 +83,7 @@ class Process(Classifier):
     VARIANCE_SD: float
 
     @abstractmethod
-    def observe(self, mean: Tensor, covariance: Tensor) -> Observations:
+    def observe(self, signs: Floats, mean: Tensor, covariance: Tensor) -> Observations:
         """The labels' readings under this prior."""
 
     @abstractmethod
@@ -98,15 +99,15 @@ class Process(Classifier):
         """For one new label, the slope and the negative curvature of its log probability in each latent's mean."""
 
     @one_thread()
-    def __init__(self, features: Features, results: Results, ard: bool, *also_tuned: Tensor) -> None:
+    def __init__(self, features: Features, results: Results, rng: Rng, ard: bool, *also_tuned: Tensor) -> None:
         check_size("A Gaussian process", len(results.rows), MAX_RESULTS, "results")
         super().__init__(features, results)
         self.codes = 2 * np.eye(self.classes)[: 1 if self.classes == 2 else None] - 1  # latent, class
-        self.signs = torch.from_numpy(self.codes[:, self.y])
+        signs, some = self.codes[:, self.y], np.sort(rng.permutation(len(self.y))[:TUNING_RESULTS])
         self.prior = Prior(self.bits, len(self.codes), ard, self.VARIANCE)
-        self._tune([*self.prior.parameters(), *also_tuned])
+        self._tune(self.x[some], signs[:, some], [*self.prior.parameters(), *also_tuned])
         mean, covariance = self.prior.mean.constant[:, None], self.prior.covariance(self.x, self.x)
-        seen = self.observe(mean, covariance)
+        seen = self.observe(signs, mean, covariance)
         root = torch.linalg.cholesky(covariance + seen.noise.diag_embed())
         whiten = torch.linalg.solve_triangular(root, torch.eye(len(self.y), dtype=root.dtype), upper=False)
         self.whiten, self.constant = whiten.numpy(), mean.numpy()
@@ -117,7 +118,7 @@ class Process(Classifier):
             seen.values.numpy() - alpha / precision, (1 / precision - seen.noise.numpy()).clip(0)
         )
 
-    def _tune(self, parameters: list[Tensor]) -> None:
+    def _tune(self, x: Floats, signs: Floats, parameters: list[Tensor]) -> None:
         """Maximise the evidence, then freeze the hyperparameters."""
         start = torch.nn.utils.parameters_to_vector(parameters).detach()
         sds = {self.prior.kernel.raw_outputscale: self.VARIANCE_SD}
@@ -128,8 +129,8 @@ class Process(Classifier):
 
         def loss(deviations: Floats) -> tuple[float, Floats]:
             move(deviations)
-            mean, covariance = self.prior.mean.constant[:, None], self.prior.covariance(self.x, self.x)
-            seen = self.observe(mean, covariance)
+            mean, covariance = self.prior.mean.constant[:, None], self.prior.covariance(x, x)
+            seen = self.observe(signs, mean, covariance)
             marginal = gpytorch.distributions.MultivariateNormal(
                 mean.expand_as(seen.values), covariance + seen.noise.diag_embed()
             )
@@ -138,12 +139,8 @@ class Process(Classifier):
             slope = torch.nn.utils.parameters_to_vector(torch.autograd.grad(evidence, parameters))
             return deviations @ deviations / 2 - evidence.item(), deviations - (widths * slope).numpy()
 
-        options = {"maxfun": EVALUATIONS, "ftol": 1e-3}
-        move(
-            minimize(
-                loss, np.zeros(len(start)), jac=True, method="L-BFGS-B", bounds=[(-4, 4)] * len(start), options=options
-            ).x
-        )
+        bounds, options = [(-4, 4)] * len(start), {"maxfun": EVALUATIONS, "ftol": 1e-3}
+        move(minimize(loss, np.zeros(len(start)), jac=True, method="L-BFGS-B", bounds=bounds, options=options).x)
         for parameter in parameters:
             parameter.requires_grad_(False)
 
