@@ -6,9 +6,9 @@ from numpy.typing import ArrayLike
 from advisor.arrays import Floats, Ints
 from advisor.benchmark.metrics import mean_f1
 from advisor.benchmark.task import Task
-from advisor.features.distance import squared_distances
-from advisor.features.matrix import Features, unit_scaled
+from advisor.features.matrix import Features
 from advisor.parallel import single_threaded
+from advisor.strategy.samplers.common import pool_points
 
 MOST_ROWS = 20_000  # the work grows as the square, so a larger pool is stood in for by a sample
 BLOCK = 32
@@ -48,11 +48,17 @@ def nearest_neighbour_curve(features: Features, truth: Ints) -> Floats:
 
 def _new_neighbours(features: Features) -> tuple[Ints, Ints]:
     """Every time that a row gets a nearer labelled row, in order: about log N times each, the last being itself."""
-    points, bits = unit_scaled(features), features.encoded_as("bit")
+    points = pool_points(features)
+    lengths, ones = (points.numbers**2).sum(axis=1, dtype=float), np.ones(len(points))
+    left = np.column_stack([-2 * points.numbers, lengths, ones])  # |a|^2 - 2 a.b + |b|^2 as one product
+    right = np.vstack([points.numbers.T, ones, lengths])
     nearest = np.full(len(points), np.inf)
     rows, neighbours = [], []
     for start in range(0, len(points), BLOCK):
-        squares = squared_distances(points[start : start + BLOCK], points[start:], bits)
+        if points.bits.size:
+            squares = points[start : start + BLOCK].squared_distances(points[start:])
+        else:
+            squares = left[start : start + BLOCK] @ right[:, start:]
         np.fill_diagonal(squares, -1)
         changed = np.flatnonzero(squares.min(axis=0) < nearest[start:])
         running = np.minimum.accumulate(np.vstack([nearest[start + changed], squares[:, changed]]))

@@ -20,10 +20,12 @@ from advisor import __version__
 from advisor.benchmark.efficiency import Records
 from advisor.benchmark.metrics import CLASS_SCORES, NUMERIC_SCORES
 from advisor.benchmark.task import Budget, Published, Task
+from advisor.errors import AdvisorError
 from advisor.tables.files import write_atomically
 from advisor.tables.writer import write_table
 
 BASELINE = "nearest_neighbour"
+WRITTEN = ("results.csv", "leaderboard.csv", "by_task.csv", "failures.csv", "metafeatures.csv", "report.html")
 RUN = ["task", "strategy", "seed"]
 COLUMNS = [*RUN, "round", "labels", *CLASS_SCORES, "seconds"]
 
@@ -35,6 +37,11 @@ class TaskRecord(NamedTuple):
     budget: Budget
     published: Published | None
     arguments: list[str]  # of `advisor benchmark`, to run more on this task
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is a user's table."""
+        return "--pool" in self.arguments
 
 
 @dataclass(frozen=True)
@@ -50,6 +57,18 @@ class Runs:
 @dataclass(frozen=True)
 class Folder:
     path: Path
+
+    @property
+    def cache(self) -> Path:
+        return self.path / ".cache"
+
+    def check_ours(self) -> None:
+        """A lab's own results.csv must never be written over."""
+        if self.path.is_file():
+            raise AdvisorError(f"{self.path} is a file.", remedy="Give --out a folder.")
+        present = [str(path) for name in WRITTEN if (path := self.path / name).exists()]
+        if present and not (self.path / "runs" / "tasks").is_dir():
+            raise AdvisorError("The benchmark won't write over these files:", present, "Give --out another folder.")
 
     def register(self, task: Task, arguments: list[str]) -> None:
         record = TaskRecord(task.name, task.digest, __version__, task.budget, task.published, arguments)

@@ -9,7 +9,8 @@ from advisor.benchmark.efficiency import xi
 from advisor.benchmark.folder import Runs
 from advisor.benchmark.metrics import CLASS_SCORES, NUMERIC_SCORES
 
-FIGURES = (*CLASS_SCORES, "relative_f1", "relative_model_f1", "xi", "relative_xi", *NUMERIC_SCORES, "seconds")
+CLASS_FIGURES = (*CLASS_SCORES, "relative_f1", "relative_model_f1", "xi", "relative_xi", "seconds")
+FIGURES = (*CLASS_FIGURES, *NUMERIC_SCORES)
 PAIR = ["task", "strategy"]
 
 
@@ -72,10 +73,14 @@ def by_task(runs: Runs, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def leaderboard(runs: Runs, table: pd.DataFrame) -> pd.DataFrame:
-    """A row for each strategy after the last round. Those run on more tasks come first, and then the best."""
-    board = _with_failures(mean_over_tasks(_last_rounds(table), ["strategy"]), runs, ["strategy"])
+    """A row for each strategy after the last round. Those run on more tasks come first, and then the best.
+
+    Errors of numbers have units, so they are not averaged over tasks.
+    """
+    means = mean_over_tasks(_last_rounds(table).dropna(subset="macro_f1"), ["strategy"], CLASS_FIGURES)
+    board = _with_failures(means, runs, ["strategy"])
     board["tasks"] = board.tasks.fillna(0).astype(int)
-    order = {"failed": True, "tasks": False, "relative_f1": False, "mae_target": True}
+    order = {"failed": True, "tasks": False, "relative_f1": False}
     return board.sort_values(list(order), ascending=list(order.values()), ignore_index=True)
 
 
@@ -89,6 +94,6 @@ def _with_failures(board: pd.DataFrame, runs: Runs, by: list[str]) -> pd.DataFra
     failed = runs.failures.groupby(by).size().reset_index(name="failed")
     board = board.reset_index().merge(failed, how="outer", on=by)
     board[["runs", "failed"]] = board[["runs", "failed"]].fillna(0).astype(int)
-    figures = [column for figure in FIGURES for column in (figure, f"{figure}_se")]
+    figures = [column for figure in FIGURES if figure in board for column in (figure, f"{figure}_se")]
     board.loc[board.failed > 0, figures] = np.nan
     return board[[column for column in board if column not in figures] + figures]

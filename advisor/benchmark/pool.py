@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +14,10 @@ from advisor.campaign.declaration import declare_outcomes
 from advisor.campaign.outcome import NO_VALUE, Outcome
 from advisor.campaign.settings import plain_errors
 from advisor.errors import AdvisorError, unknown
-from advisor.features.columns import choose_columns
+from advisor.features.columns import Columns, choose_columns
 from advisor.features.encode import check_descriptors, encode
+from advisor.features.levels import read_levels
+from advisor.features.matrix import Features
 from advisor.features.selection import select
 from advisor.models.protocol import Classes, Quantiles, Results, Window
 from advisor.strategy.measured import pass_or_fail
@@ -40,12 +42,10 @@ class PoolOptions:
     id: str | None = None
     smiles: Sequence[str] = ()
     formula: Sequence[str] = ()
+    levels: Sequence[str] = ()  # each as COLUMN=FILE
     descriptors: str = "auto"
     descriptors_from_all_labels: bool = False
     skip_invalid: bool = False
-
-
-POOL_OPTIONS = [field.name for field in fields(PoolOptions)]
 
 
 def pool_task(options: PoolOptions, cache: Path | None = None, scheduler: str | None = None) -> tuple[Task, list[str]]:
@@ -70,24 +70,13 @@ def pool_task(options: PoolOptions, cache: Path | None = None, scheduler: str | 
     labelled = Table(table.name, table.cells.loc[readings.index])
     valid, _ = valid_rows(labelled, columns.kinds, options.skip_invalid)
     readings = readings.loc[valid.cells.index]
-    features = encode(valid.cells, columns.kinds, descriptors=options.descriptors, cache=cache, scheduler=scheduler)
-
-    name, target, values = (
-        options.name or options.pool.name.removesuffix(".gz").rsplit(".", 1)[0],
-        outcome.target,
-        readings.value,
+    levels = dict(_levels(pair, valid, columns) for pair in options.levels)
+    features = encode(
+        valid.cells, columns.kinds, descriptors=options.descriptors, levels=levels, cache=cache, scheduler=scheduler
     )
-    if isinstance(target, Classes):
-        task = Task(name, features, target, values.to_numpy(int))
-    else:
-        budget = QUANTILE_BUDGET if isinstance(target, Quantiles) else CLASS_BUDGET
-        censored = readings.side.to_numpy(int) if readings.side.any() else None
-        task = Task(name, features, target, values.to_numpy(float), budget, censored)
-    if len(np.unique(task.values if task.classes is None else task.classes)) < 2:
-        raise AdvisorError(
-            f"Every row of {table.name} has the same answer for '{outcome.name}', so there is nothing to learn.",
-            remedy="Check --outcome, and any limit.",
-        )
+
+    name = options.name or options.pool.name.removesuffix(".gz").rsplit(".", 1)[0]
+    task = _task(name, features, outcome, readings)
     if options.pass_fail:
         task = task.as_pass_fail()
     if options.descriptors_from_all_labels:
@@ -120,6 +109,13 @@ def _split(names: Sequence[str], table: Table) -> list[str]:
     return [part for name in names for part in ([name] if table.find(name) else name.split(","))]
 
 
+def _levels(pair: str, table: Table, columns: Columns) -> tuple[str, pd.DataFrame]:
+    name, _, file = pair.partition("=")
+    if not file or columns.kinds.get(column := table.find(name) or name) != "category":
+        raise AdvisorError(f"--levels takes a category among the features and a file, as ligand=dft.csv, not '{pair}'.")
+    return column, read_levels(read_table(file, expect=[column]), column, table.cells)
+
+
 def _readings(table: Table, outcome: Outcome) -> pd.DataFrame:
     """A value and its censoring for each row that has an answer: `<5` gives none to `--below 3`."""
     cells = table.cells[outcome.name]
@@ -142,6 +138,21 @@ def _readings(table: Table, outcome: Outcome) -> pd.DataFrame:
             f"{table.name} has no results under '{outcome.name}'.", remedy="Use a table of known results."
         )
     return readings
+
+
+def _task(name: str, features: Features, outcome: Outcome, readings: pd.DataFrame) -> Task:
+    if isinstance(target := outcome.target, Classes):
+        task = Task(name, features, target, readings.value.to_numpy(int))
+    else:
+        budget = QUANTILE_BUDGET if isinstance(target, Quantiles) else CLASS_BUDGET
+        censored = readings.side.to_numpy(int) if readings.side.any() else None
+        task = Task(name, features, target, readings.value.to_numpy(float), budget, censored)
+    if len(np.unique(task.values if task.classes is None else task.classes)) < 2:
+        raise AdvisorError(
+            f"Every row of '{name}' has the same answer for '{outcome.name}', so there is nothing to learn.",
+            remedy="Check --outcome, and any limit.",
+        )
+    return task
 
 
 def _with_chosen_descriptors(task: Task) -> Task:

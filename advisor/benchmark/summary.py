@@ -1,12 +1,15 @@
 """A results folder summed up: its CSV files, and the same tables in words for the terminal and the report."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from advisor.benchmark.folder import Folder, Runs
-from advisor.benchmark.leaderboard import by_task, leaderboard, scored_rounds
+from advisor.benchmark.leaderboard import PAIR, by_task, leaderboard, scored_rounds
+from advisor.benchmark.metrics import NUMERIC_SCORES
 
 HEADINGS = {
     "macro_f1": "macro F1",
@@ -17,8 +20,10 @@ HEADINGS = {
     "mae_target": "error in target",
     "mae": "error overall",
     "published_best_f1": "best published",
+    "published_al_maximin_nn_f1": "published al-maximin-nn",
 }
-FORMATS = {"xi": ",.0f", "relative_xi": ".2f", "mae_target": ".4g", "mae": ".4g"}
+DECIMALS = {"xi": 0, "relative_xi": 2}
+MOST_FAILURES = 20
 MOST_TASK_ROWS = 64
 
 
@@ -50,53 +55,68 @@ class Summary:
             (folder.path / "failures.csv").unlink(missing_ok=True)
 
     def ranking(self) -> TextTable:
-        """Empty for errors of numbers, which have units and so are shown task by task."""
-        ranked = self.leaderboard[self.leaderboard.macro_f1.notna() | (self.leaderboard.failed > 0)]
-        return _text("Leaderboard", ranked, ["strategy", "tasks"], ["macro_f1", "relative_f1", "xi", "relative_xi"])
+        figures = ["macro_f1", "model_macro_f1", "relative_f1", "xi", "relative_xi"]
+        return _text("Leaderboard", self.leaderboard, ["strategy"], "tasks", figures, plain=["model_macro_f1"])
 
-    def tasks(self, most_rows: int = MOST_TASK_ROWS) -> list[TextTable]:
-        board, title = self.by_task, "Each task"
+    def tasks(self, most_rows: int = MOST_TASK_ROWS, *, wide: bool = True) -> list[TextTable]:
+        """One table for classes and one for numbers. Either may be empty."""
+        board, title = self.by_task[self.by_task.macro_f1.notna() | (self.by_task.failed > 0)], "Each task"
         if len(board) > most_rows:
-            board, title = board.groupby("task").head(1), "Each task's best strategy (by_task.csv has them all)"
-        classes = ["macro_f1", "model_macro_f1", "published_best_f1"]
+            board, title = board.groupby("task").head(1), "Each task's best strategy"
+        scores = ["macro_f1", "model_macro_f1", "published_best_f1", *(["published_al_maximin_nn_f1"] if wide else [])]
+        errors = self.by_task.dropna(subset="mae").sort_values(["task", "mae_target"])
         return [
-            _text(title, board[board.macro_f1.notna() | (board.failed > 0)], ["task", "strategy", "runs"], classes),
-            _text(
-                "Mean absolute error on the test split",
-                board[board.mae.notna()].sort_values(["task", "mae_target"]),
-                ["task", "strategy", "runs"],
-                ["mae_target", "mae"],
-            ),
+            _text(title, board, PAIR, "runs", scores, plain=[] if wide else ["model_macro_f1"]),
+            _text("Mean absolute error on the test split", errors, PAIR, "runs", NUMERIC_SCORES),
         ]
 
     def key(self) -> str:
-        return "± is the standard error over seeds." + (
-            " Macro F1 scores the map as advisor predict gives it, with measured candidates as measured; the model's "
-            "F1 scores the model's own output on them too, as the published figures do."
-            if self.scored.macro_f1.notna().any()
-            else ""
-        )
+        words = ["± is the standard error over seeds."]
+        if self.scored.macro_f1.notna().any():
+            words.append(
+                "Macro F1 scores the map as advisor predict gives it, with measured candidates as measured; the "
+                "model's F1 scores the model's own output on them too, as published figures do."
+            )
+        published = self.by_task.drop_duplicates("task")
+        best, network = published.published_best_f1, published.published_al_maximin_nn_f1
+        if len(best) and best.notna().all():
+            words.append(
+                f"On these tasks the paper's best strategy, al-maximin-nn, has {network.mean():.3f}, "
+                f"a relative F1 of {(network / best).mean():.3f}."
+            )
+        return " ".join(words)
 
     def warnings(self) -> list[str]:
         notes = []
-        if self.scored.groupby("strategy").task.agg(frozenset).nunique() > 1:
-            notes.append("The strategies were not all run on the same tasks, so compare them task by task.")
-        for (task, strategy, error), seeds in self.runs.failures.groupby(["task", "strategy", "error"]).seed:
+        if self.by_task.dropna(subset="macro_f1").groupby("strategy").task.agg(frozenset).nunique() > 1:
+            notes.append("The strategies have not all been run on the same tasks, so compare them task by task.")
+        failures = list(self.runs.failures.groupby([*PAIR, "error"]).seed)
+        for (task, strategy, error), seeds in failures[:MOST_FAILURES]:
             notes.append(f"{strategy} failed on {task}, seed {', '.join(map(str, seeds))}: {error}")
-        return notes
+        return notes + ["failures.csv lists more."] * (len(failures) > MOST_FAILURES)
 
 
-def _text(title: str, board: pd.DataFrame, names: list[str], figures: list[str]) -> TextTable:
-    shown = [figure for figure in figures if board[figure].notna().any()] or figures[:1]
+def _text(
+    title: str, board: pd.DataFrame, names: list[str], count: str, figures: Sequence[str], plain: Sequence[str] = ()
+) -> TextTable:
+    """A `count` that every row shares moves to the title. The `plain` figures save room by dropping their errors."""
+    if board[count].nunique() == 1:
+        title += f" ({count}: {board[count].iloc[0]})"
+    else:
+        names = [*names, count]
+    shown = [figure for figure in figures if board[figure].notna().any() or figure == figures[0]]
     rows = [
-        [str(row[name]) for name in names] + [_cell(row, figure) for figure in shown]
+        [str(row[name]) for name in names] + [_cell(row, figure, figure not in plain) for figure in shown]
         for row in board.to_dict("records")
     ]
     return TextTable(title, names + [HEADINGS[figure] for figure in shown], rows)
 
 
-def _cell(row: dict[Any, Any], figure: str) -> str:
-    value, error, form = row[figure], row.get(f"{figure}_se"), FORMATS.get(figure, ".3f")
+def _cell(row: dict[Any, Any], figure: str, with_error: bool) -> str:
+    value, error = row[figure], row.get(f"{figure}_se") if with_error else None
     if pd.isna(value):
-        return f"{row['failed']} failed" if row["failed"] and not figure.startswith("published") else ""
-    return f"{value:{form}}" + ("" if pd.isna(error) else f"±{error:{form.replace('4g', '2g')}}")
+        return f"{row['failed']} failed" if row["failed"] and figure == "macro_f1" else ""
+    places = DECIMALS.get(figure, 3)
+    if figure in NUMERIC_SCORES and value > 0:  # three significant digits, in the outcome's own units
+        places = max(0, 2 - math.floor(math.log10(value)))
+    return f"{value:,.{places}f}" + ("" if pd.isna(error) else f"±{error:,.{places}f}")

@@ -84,11 +84,17 @@ class Task:
         return replace(self, target=Classes(2, wanted=(1,)), values=self.classes, censored=None)
 
     def with_budget(self, initial: int | None = None, batch: int | None = None, rounds: int | None = None) -> "Task":
-        """Change any part of the budget. Published scores hold only for the published budget."""
+        """Change any part of the budget. Published scores hold only for the published budget.
+
+        With no change asked for, a pool too small for its budget gets one that labels about half of it.
+        """
         given = {"initial": initial, "batch": batch, "rounds": rounds}
         budget = self.budget._replace(**{part: count for part, count in given.items() if count is not None})
         needed, available = budget.labels(budget.rounds), len(self) - len(self.test_rows)
-        if needed > available:
+        if needed > available and set(given.values()) == {None}:
+            step = max(1, available // 2 // (budget.rounds + 1))
+            budget = Budget(step, step, min(budget.rounds, available // 2 // step))
+        elif needed > available:
             raise AdvisorError(
                 f"{budget.initial} labels and {budget.rounds} rounds of {budget.batch} make {needed}, "
                 f"but '{self.name}' has only {available} candidates to label.",

@@ -71,10 +71,10 @@ class Report:
     @cached_property
     def leaders(self) -> list[str]:
         """The strategies that get a line, in the order of their colours."""
-        return list(self.summary.leaderboard.strategy[:MOST_LINES])
+        return list(analysis.ranking(self.block, "relative_f1").strategy[:MOST_LINES])
 
     def results(self) -> list[Block]:
-        tables = [self.summary.ranking()._replace(title=""), *self.summary.tasks(most_rows=500)]
+        tables = [self.summary.ranking(), *self.summary.tasks(most_rows=500)]
         return [
             *(Text(warning, "warning") for warning in self.summary.warnings()),
             *(Table(*table) for table in tables if table.rows),
@@ -86,9 +86,8 @@ class Report:
             return []
         means = mean_over_tasks(self.block, ["strategy", "round"], ["relative_f1", "relative_xi"]).reset_index()
         means = means[means.tasks == means.tasks.max()]
-        order = list(analysis.ranking(self.block, "relative_f1").strategy[:MOST_LINES])
         caption = f"The mean over {self.block.task.nunique()} tasks, in a band of one standard error."
-        draw = partial(figures.curves, table=means, x="round", order=order)
+        draw = partial(figures.curves, table=means, x="round", order=self.leaders)
         charts = [
             Chart(f"curves-{y}", caption, partial(draw, y=y), (WIDTH, 3.8)) for y in ("relative_f1", "relative_xi")
         ]
@@ -99,7 +98,9 @@ class Report:
         for number, (name, rounds) in enumerate(self.summary.scored.groupby("task"), 1):
             means = mean_over_seeds(rounds, ["strategy", "labels"]).reset_index()
             published = self.summary.runs.tasks[name].published
-            order = self.leaders if means.strategy.isin(self.leaders).any() else means.strategy.unique()[:MOST_LINES]
+            here = self.summary.by_task.query("task == @name and failed == 0").strategy
+            others = here[~here.isin(self.leaders)][: MOST_LINES - here.isin(self.leaders).sum()]
+            order = [*self.leaders, *others]
             draw = partial(figures.curves, table=means, x="labels", order=order, title=name)
             draw = partial(draw, published=published and published.best_f1)
             for y in ("macro_f1", "mae_target", "mae"):
@@ -209,7 +210,7 @@ class Report:
             ways[tuple(self.summary.runs.tasks[name].arguments)].append(name)
         commands = []
         for arguments, names in ways.items():
-            implied = "--pool" in arguments or set(names) == set(catalogue())
+            implied = self.summary.runs.tasks[names[0]].is_own or set(names) == set(catalogue())
             tasks = [] if implied else [word for name in names for word in ("--task", name)]
             commands.append(["advisor", "benchmark", *tasks, *arguments, *ending])
         return _missing(what, commands)

@@ -1,0 +1,124 @@
+"""`advisor benchmark`."""
+
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from advisor.cli.benchmark import options
+from advisor.cli.benchmark.options import budget, own
+from advisor.cli.output import JsonFlag, console, emit_json, literal, say, show_table
+
+if TYPE_CHECKING:
+    from advisor.benchmark.summary import Summary
+
+
+def benchmark(
+    task: options.Tasks = None,
+    strategy: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="A strategy, a pattern such as 'al-*-rf', or all. Repeats.", show_default="blend"),
+    ] = None,
+    seeds: Annotated[int, Option(min=1, max=10_000, metavar="N", help="Runs of each strategy on each task.")] = 10,
+    first_seed: Annotated[int, Option(min=0, max=10**9, metavar="N", help="Where the seeds start.")] = 0,
+    out: Annotated[Path, Option(metavar="DIR", help="Where runs are kept, and resumed.")] = Path("benchmark-results"),
+    show_list: Annotated[bool, Option("--list", help="Show the tasks and strategies.")] = False,
+    data: options.Data = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    report: Annotated[bool, Option(help="Write report.html.")] = True,
+    figures: options.Figures = None,
+    initial: Annotated[int | None, budget("Labels to start from.", 1)] = None,
+    batch: Annotated[int | None, budget("Labels a round.", 1)] = None,
+    rounds: Annotated[int | None, budget("Rounds after the start.", 0)] = None,
+    pool: options.PoolFile = None,
+    outcome: options.Outcome = None,
+    name: options.Name = None,
+    sheet: options.Sheet = None,
+    classes: options.Classes = None,
+    below: options.Below = None,
+    above: options.Above = None,
+    quantile: Annotated[str | None, own("Predict the number between two quantiles.", metavar="0.7:1")] = None,
+    pass_fail: Annotated[bool, own("Tell the strategy only whether the limit was met.", "--pass-fail")] = False,
+    features: options.Features = None,
+    ignore: options.Ignore = None,
+    id: options.Id = None,
+    smiles: options.Smiles = None,
+    formula: options.Formula = None,
+    levels: options.Levels = None,
+    descriptors: options.Descriptors = None,
+    descriptors_from_all_labels: options.FromAllLabels = False,
+    skip_invalid: options.SkipInvalid = False,
+    json: JsonFlag = False,
+) -> None:
+    """Replay strategies on known labels: by default, blend on the 31 published tasks."""
+    given = dict(locals())
+    if show_list:
+        return _list(json)
+    from advisor.benchmark.folder import Folder
+    from advisor.benchmark.request import TaskRequest
+    from advisor.benchmark.runner import run_benchmark
+    from advisor.benchmark.strategies import choose_strategies, matching_strategies
+    from advisor.benchmark.summary import Summary
+
+    folder, request = Folder(out), TaskRequest.of(given)
+    folder.check_ours()
+    wanted = {pattern: matching_strategies(pattern) for pattern in strategy or ["blend"]}
+    tasks, notes = request.load(folder.cache, scheduler)
+    plan = {loaded.with_budget(initial, batch, rounds): choose_strategies(wanted, loaded.target) for loaded in tasks}
+    for note in notes:
+        say(note, stderr=json)
+    for ready in plan:
+        folder.register(ready, request.arguments(ready))
+    tally = run_benchmark(folder, plan, range(first_seed, first_seed + seeds), workers=jobs, scheduler=scheduler)
+    summary = Summary.of(folder.load())
+    summary.write(folder)
+    if json:
+        failures = summary.runs.failures.drop(columns="traceback")
+        emit_json(vars(tally) | {"leaderboard": summary.leaderboard, "by_task": summary.by_task, "failures": failures})
+    else:
+        _show(summary)
+        say(f"Runs: {tally.runs:,}, of which {tally.reused:,} were done before. Results: {out / 'results.csv'}")
+    if report or figures:
+        from advisor.report.benchmark.report import write_report
+
+        say(f"Report: {write_report(folder, summary, figures)}", stderr=json)
+    if tally.failed:
+        say(f"Failed: {tally.failed:,}. See {out / 'failures.csv'}. The same command tries them again.", stderr=True)
+        raise Exit(1)
+
+
+def _show(summary: "Summary") -> None:
+    for title, headers, rows in [*summary.tasks(wide=console().width >= 110), summary.ranking()]:
+        if rows:
+            show_table(headers, rows, f"\n{title}")
+    say(f"\n{summary.key()}")
+    for warning in summary.warnings():
+        say(warning, "yellow")
+
+
+def _list(json: bool) -> None:
+    from advisor.benchmark.catalogue import CITATION
+    from advisor.benchmark.sources import listing
+    from advisor.benchmark.strategies import strategy_names
+
+    tasks, strategies = listing(), strategy_names()
+    if json:
+        return emit_json({"tasks": tasks, "strategies": strategies})
+    rows = [
+        (
+            task["name"],
+            f"{task['rows']:,}",
+            task["labels"],
+            f"{task['best_f1']:.3f}" if task["best_f1"] else "",
+            task["about"],
+        )
+        for task in tasks
+    ]
+    show_table(["task", "rows", "labels", "best F1", "about"], rows)
+    say(f"The best F1 is that published by {CITATION}.")
+    say("\nStrategies", "bold")
+    for _, family in groupby(strategies, lambda name: name.rpartition("-")[0]):
+        console().print(literal("  ".join(family)))
+    say("\nal is active learning and sf is space filling; then come the sampler and the model.")
