@@ -49,7 +49,7 @@ def best_by_task(runs: Runs, table: pd.DataFrame) -> pd.DataFrame:
 def mean_over_seeds(table: pd.DataFrame, by: Sequence[str], figures: Sequence[str] = FIGURES) -> pd.DataFrame:
     """Each figure's mean and, as `<figure>_se`, its standard error."""
     groups = table.groupby(list(by))[list(figures)]
-    return groups.mean().join(groups.sem(), rsuffix="_se").assign(runs=groups.size())
+    return groups.mean().join(groups.sem().add_suffix("_se")).assign(runs=groups.size())
 
 
 def mean_over_tasks(table: pd.DataFrame, by: Sequence[str], figures: Sequence[str] = FIGURES) -> pd.DataFrame:

@@ -11,7 +11,7 @@ import pandas as pd
 from advisor.benchmark.task import CLASS_BUDGET, QUANTILE_BUDGET, Task
 from advisor.campaign.additions import valid_rows
 from advisor.campaign.declaration import declare_outcomes
-from advisor.campaign.outcome import NO_VALUE, Outcome
+from advisor.campaign.outcome import NO_VALUE, Outcome, read_number
 from advisor.campaign.settings import plain_errors
 from advisor.errors import AdvisorError, unknown
 from advisor.features.columns import Columns, choose_columns
@@ -68,7 +68,7 @@ def pool_task(options: PoolOptions, cache: Path | None = None, scheduler: str | 
     )
     readings = _readings(table, outcome)
     labelled = Table(table.name, table.cells.loc[readings.index])
-    valid, _ = valid_rows(labelled, columns.kinds, options.skip_invalid)
+    valid, _ = valid_rows(labelled, columns.kinds, options.skip_invalid, cache)
     readings = readings.loc[valid.cells.index]
     levels = dict(_levels(pair, valid, columns) for pair in options.levels)
     features = encode(
@@ -95,6 +95,8 @@ def _outcome(table: Table, options: PoolOptions) -> Outcome:
     if not (header := table.find(options.outcome)):
         raise unknown(f"column in {table.name} named", options.outcome, table.cells.columns)
     quantile = options.quantile.split(":") if options.quantile else None
+    if quantile and (len(quantile) != 2 or not all(map(read_number, quantile))):
+        raise AdvisorError(f"--quantile takes two quantiles such as 0.7:1, not '{options.quantile}'.")
     with plain_errors("These options can't be used:"):
         (outcome,) = declare_outcomes(
             table, [header], classes=options.classes, below=options.below, above=options.above, quantile=quantile

@@ -78,8 +78,11 @@ def _show(found: "pd.DataFrame", added: list[dict[str, Any]]) -> None:
         (task, f"{noise:.1f}", *(f"{value:.3f}" for value in rest))
         for task, noise, *rest in found.reindex(columns=list(PLAIN_NAMES)).itertuples()
     ]
-    show_table(["task", *PLAIN_NAMES.values()], rows)
-    say("The higher its noise-to-signal ratio, the more labels a task tends to need. --json gives every metafeature.")
+    show_table(["task", "noise/signal", "mean MI", "most MI", "linear", "naive Bayes"], rows)
+    say(
+        "The more noise to signal, the more labels a task tends to need. MI is a feature's mutual information with the "
+        "class, in bits. The last two are accuracies of simple classifiers. --json gives every metafeature."
+    )
     if added:
         steps = [(step["strategies"], step["metafeature"], f"{step['mae']:.3f}", f"{step['r2']:.2f}") for step in added]
         show_table(["strategies", "added", "mean error", "R²"], steps, "\nEach task's scores, predicted from the rest")
