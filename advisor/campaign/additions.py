@@ -1,5 +1,7 @@
 """From a table of further candidates to the step that adds them."""
 
+from pathlib import Path
+
 import pandas as pd
 
 from advisor.campaign.ingest import Options, Plan, plan_ingest
@@ -8,15 +10,15 @@ from advisor.campaign.pool import added_id
 from advisor.campaign.snapshot import Snapshot
 from advisor.campaign.steps import Ingest, Source
 from advisor.errors import AdvisorError
-from advisor.features.columns import identity, invalid_cells
+from advisor.features.columns import Kind, identity, invalid_cells
 from advisor.features.levels import read_levels
 from advisor.tables.cells import numbers
 from advisor.tables.reader import Table, read_table
 
 
-def valid_rows(table: Table, kinds: dict, skip_invalid: bool) -> tuple[Table, list[str]]:
+def valid_rows(table: Table, kinds: dict[str, Kind], skip_invalid: bool, cache: Path) -> tuple[Table, list[str]]:
     """The table without the rows whose features can't be read, and what is wrong with those."""
-    invalid = invalid_cells(table, kinds)
+    invalid = invalid_cells(table, kinds, cache)
     problems = [f"row {row}: {problem}" for row, problem in sorted(invalid.items())]
     if invalid and not skip_invalid:
         remedy = "Mend these cells, or leave their rows out with --skip-invalid."
@@ -32,7 +34,7 @@ def plan_addition(snapshot: Snapshot, table: Table, source: Source, skip_invalid
     if missing := [name for name in settings.features if headers[name] is None]:
         raise AdvisorError(f"{table.name} lacks columns that every candidate needs:", missing, "Add them to it.")
     cells = pd.DataFrame({name: table.cells[header] if header else "" for name, header in headers.items()}, dtype="str")
-    valid, skipped = valid_rows(Table(table.name, cells), settings.features, skip_invalid)
+    valid, skipped = valid_rows(Table(table.name, cells), settings.features, skip_invalid, snapshot.folder.cache)
     cells = valid.cells
     for column, file in settings.levels.items():
         read_levels(read_table(snapshot.folder.levels / file), column, cells[column])
@@ -55,7 +57,7 @@ def _name_candidates(snapshot: Snapshot, table: Table) -> tuple[list[str], dict[
     both = pd.concat([pool.cells, table.cells], ignore_index=True)
     keys = pd.DataFrame(
         {
-            name: numbers(both[name]) if kind == "number" else identity(both[name], kind)
+            name: numbers(both[name]) if kind == "number" else identity(both[name], kind, snapshot.folder.cache)
             for name, kind in settings.features.items()
         }
     )

@@ -34,12 +34,10 @@ class Campaign:
     @classmethod
     def create(cls, directory: str | Path, pool: TableSource | None = None, **options: Any) -> "Campaign":
         """Start a campaign. The options are those of `advisor init`; `draft.draft_campaign` lists them."""
-        from advisor.campaign.creation import check_vacant, create_campaign
-        from advisor.campaign.draft import draft_campaign
+        from advisor.campaign.creation import create_campaign
 
         folder = Folder(Path(directory).expanduser().resolve())
-        check_vacant(folder)
-        create_campaign(folder, draft_campaign(pool, **options))
+        create_campaign(folder, pool, options)
         return cls(folder)
 
     @classmethod

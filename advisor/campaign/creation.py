@@ -5,13 +5,15 @@ import secrets
 import shutil
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import pandas as pd
 
-from advisor.campaign.draft import Draft
+from advisor.campaign.draft import Draft, draft_campaign
 from advisor.campaign.folder import Folder
 from advisor.campaign.history import History, new_step
-from advisor.campaign.ingest import Options, plan_ingest
+from advisor.campaign.ingest import Options, TableSource, plan_ingest
 from advisor.campaign.pool import PoolFile, candidate_ids, column_digest, file_digest
 from advisor.campaign.settings import write_settings
 from advisor.campaign.snapshot import Snapshot
@@ -25,7 +27,7 @@ TAG_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is easily misread
 STAGING = ".unfinished"
 
 
-def check_vacant(folder: Folder) -> None:
+def _check_vacant(folder: Folder) -> None:
     if folder.settings.exists():
         raise AdvisorError(f"{folder.root} is already a campaign.", remedy="Choose another folder.")
     if folder.root.is_file():
@@ -37,7 +39,16 @@ def check_vacant(folder: Folder) -> None:
         raise AdvisorError("A campaign needs these names for itself, and won't write over them:", taken, remedy)
 
 
-def create_campaign(folder: Folder, draft: Draft) -> None:
+def create_campaign(folder: Folder, pool: TableSource | None, options: dict[str, Any]) -> None:
+    _check_vacant(folder)
+    with TemporaryDirectory() as cache:  # checking molecules is work worth keeping, but a refusal must leave nothing
+        _write(folder, draft_campaign(pool, Path(cache), **options))
+        with suppress(OSError):
+            shutil.copytree(cache, folder.cache, dirs_exist_ok=True, copy_function=shutil.copyfile)
+            shutil.copymode(folder.history, folder.cache)
+
+
+def _write(folder: Folder, draft: Draft) -> None:
     """Build it in a hidden subfolder, then move it up. campaign.toml moves last, and makes it a campaign."""
     staging, is_new = Folder(folder.root / STAGING), not folder.root.exists()
     folder.root.mkdir(parents=True, exist_ok=True)
@@ -46,7 +57,7 @@ def create_campaign(folder: Folder, draft: Draft) -> None:
             if staging.settings.exists() and not staging.history.exists():  # an earlier `init` was killed as it moved
                 _move_up(staging, folder)
             shutil.rmtree(staging.root, ignore_errors=True)
-            check_vacant(folder)
+            _check_vacant(folder)
             try:
                 _build(staging, _tag(folder.root), draft)
             except BaseException:

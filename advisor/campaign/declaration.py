@@ -1,7 +1,7 @@
 """From the options of `init` to the outcomes that they declare."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from advisor.tables.cells import spell
 from advisor.tables.reader import Table
 
 T = TypeVar("T")
-PerOutcome = T | Mapping[str, T] | None
+PerOutcome: TypeAlias = T | Mapping[str, T] | None
 MOST_NUMBERED_CLASSES = 10
 
 

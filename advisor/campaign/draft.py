@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
@@ -37,7 +38,8 @@ class Draft:
 
 
 def draft_campaign(
-    pool: TableSource | None = None,
+    pool: TableSource | None,
+    cache: Path,
     *,
     outcome: Names,
     sheet: str | None = None,
@@ -89,7 +91,7 @@ def draft_campaign(
             smiles=_columns(table, smiles),
             formula=_columns(table, formula),
         )
-        table, skipped = valid_rows(table, columns.kinds, skip_invalid)
+        table, skipped = valid_rows(table, columns.kinds, skip_invalid, cache)
         _check_room_to_learn(table, names)
         renamed = _safe_names(table, outcomes)
         described = {_category(table, columns, name): given for name, given in (levels or {}).items()}

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -18,7 +19,7 @@ from advisor.errors import AdvisorError
 from advisor.features.columns import invalid_cells
 from advisor.tables.reader import Table, read_table
 
-TableSource = str | Path | pd.DataFrame
+TableSource: TypeAlias = str | Path | pd.DataFrame
 Key = tuple[str, int]  # an experiment: its candidate and batch
 
 

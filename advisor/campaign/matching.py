@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -66,8 +67,8 @@ class NumberColumn:
 
 
 class TextColumn:
-    def __init__(self, cells: pd.Series, kind: Kind) -> None:
-        self.cells, self.kind = cells, kind
+    def __init__(self, cells: pd.Series, kind: Kind, cache: Path | None = None) -> None:
+        self.cells, self.kind, self.cache = cells, kind, cache
 
     @cached_property
     def _levels(self) -> tuple[Ints, pd.Index]:
@@ -75,7 +76,7 @@ class TextColumn:
 
     @cached_property
     def _identities(self) -> pd.Series:
-        return identity(self._levels[1].to_series(), self.kind)
+        return identity(self._levels[1].to_series(), self.kind, self.cache)
 
     def rows_saying(self, text: str) -> Ints:
         """The rows spelt just so or, if there are none, those that mean the same."""
@@ -108,7 +109,9 @@ class Matcher:
         self.pool, self.id = snapshot.pool, snapshot.settings.id
         cells = self.pool.cells
         self.features = {
-            name: NumberColumn(cells[name]) if kind == "number" else TextColumn(cells[name], kind)
+            name: NumberColumn(cells[name])
+            if kind == "number"
+            else TextColumn(cells[name], kind, snapshot.folder.cache)
             for name, kind in snapshot.settings.features.items()
         }
         self._ids = TextColumn(cells[self.id], "category") if self.id else None

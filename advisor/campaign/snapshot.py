@@ -13,7 +13,9 @@ from advisor.campaign.settings import Settings
 from advisor.campaign.state import State
 from advisor.campaign.steps import Action, Step
 from advisor.errors import AdvisorError
+from advisor.features.columns import invalid_cells
 from advisor.models.protocol import Results
+from advisor.tables.reader import Table
 
 
 class Snapshot:
@@ -45,6 +47,18 @@ class Snapshot:
         if orphans:
             message = f"{self.folder.settings} has no place for results that are on record:"
             raise AdvisorError(message, sorted(orphans)[:20], "Put the outcome or its classes back as they were.")
+
+    def check_cells_fit_kinds(self) -> None:
+        """Cells are checked as they come in, so only an edit of the features calls for another look."""
+        kinds = self.settings.features
+        if all(step.settings["features"].items() >= kinds.items() for step in self.state.steps):
+            return
+        if invalid := invalid_cells(Table("pool.csv", self.pool.cells), kinds, self.folder.cache):
+            problems = [
+                f"{name}: {problem}" for name, problem in zip(self.pool.ids(invalid), invalid.values(), strict=True)
+            ]
+            message = f"The features in {self.folder.settings} don't fit the pool:"
+            raise AdvisorError(message, problems, "Put them back as they were.")
 
     def check_no_contradiction(self) -> None:
         if contradictions := self.state.contradictions():
