@@ -122,7 +122,7 @@ def _on_cluster(function: Callable[[Job], Result], jobs: list[Job], scheduler: s
     remedy = "Check that `dask scheduler` runs at that address, with workers that have advisor installed."
     with ExitStack() as stack:
         try:
-            client = stack.enter_context(distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False))
+            client = stack.enter_context(distributed.Client(scheduler, timeout=CONNECT_SECONDS))
         except (OSError, ValueError) as error:
             raise AdvisorError(f"No Dask scheduler answers at {scheduler}.", [str(error)], remedy) from None
         # Bound in a closure, a job is opaque to Dask, which would otherwise search its tuples and lists for tasks.
