@@ -87,5 +87,5 @@ def predicted_difficulty(table: pd.DataFrame, metafeatures: pd.DataFrame) -> dic
     scores = block.pivot_table("model_macro_f1", "task", "strategy")
     sets = {"all": scores}
     if scores.shape[1] > TOP:
-        sets["top"] = scores[ranking(block, "relative_f1").strategy]
+        sets["top"] = scores[ranking(block, "relative_xi").strategy]
     return {name: steps for name, subset in sets.items() if (steps := add_features(metafeatures, subset))}

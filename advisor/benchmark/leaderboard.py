@@ -28,10 +28,10 @@ def scored_rounds(runs: Runs) -> pd.DataFrame:
         if key in runs.baselines:
             needed[rows] = xi(runs.baselines[key], scores[rows])
     table["xi"] = needed
-    best = best_by_task(runs, table)
-    table["relative_f1"] = table.macro_f1 / table.task.map(best.macro_f1)
-    table["relative_model_f1"] = table.model_macro_f1 / table.task.map(best.model_macro_f1)
-    table["relative_xi"] = table.xi / table.task.map(best.xi)
+    best = best_by_task(runs, table).reindex(table.task).reset_index(drop=True)
+    table["relative_f1"] = table.macro_f1 / best.macro_f1
+    table["relative_model_f1"] = table.model_macro_f1 / best.model_macro_f1
+    table["relative_xi"] = table.xi / best.xi
     return table
 
 

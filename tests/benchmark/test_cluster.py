@@ -1,0 +1,68 @@
+import json
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+distributed = pytest.importorskip("distributed")
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 180
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.fixture
+def cluster(tmp_path_factory):
+    """A scheduler's address and two worker processes, in a folder that holds none of the client's files."""
+    home, processes = tmp_path_factory.mktemp("cluster"), []
+
+    def start(program, *words):
+        command = [sys.executable, "-m", f"distributed.cli.dask_{program}", *words, *LOOPBACK]
+        processes.append(subprocess.Popen(command, cwd=home, stderr=subprocess.DEVNULL))
+        return processes[-1]
+
+    try:
+        start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        file = home / "scheduler.json"
+        wait_for(lambda: file.exists() and file.read_text().endswith("}"))
+        address = json.loads(file.read_text())["address"]
+        workers = [start("worker", address, "--no-nanny", "--nthreads", "1", "--local-directory", ".") for _ in "ab"]
+        with distributed.Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=180)
+        yield address, workers
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_that_loses_a_worker_midway_gives_the_local_results(cluster, benchmark_command, table):
+    address, (victim, _) = cluster
+    options = ("--pool", "gel.csv", "--outcome", "phase", "--features", "x,y", "--seeds", 16)
+    done_at_kill = []
+
+    def finished():
+        return len(list(Path("remote").glob("runs/*/blend/*.json")))
+
+    def kill_midway():
+        wait_for(finished)
+        victim.kill()
+        done_at_kill.append(finished())
+
+    killer = threading.Thread(target=kill_midway, daemon=True)
+    killer.start()
+    assert benchmark_command(*options, "--scheduler", address, "--out", "remote").code == 0
+    killer.join()
+    assert 0 < done_at_kill[0] < 16
+    benchmark_command(*options, "--out", "local")
+    remote, local = (pd.read_csv(f"{out}/results.csv").drop(columns="seconds") for out in ("remote", "local"))
+    assert len(remote) == 16 * 3
+    pd.testing.assert_frame_equal(remote, local, check_exact=True)
