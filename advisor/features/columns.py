@@ -23,7 +23,7 @@ BLANK_RULE = (
     "A blank number (or NA) counts as its column's median, and the model is told that it was blank; "
     "a blank name, SMILES or formula is a level of its own."
 )
-ID_WORDS = {"id", "cid", "index", "idx", "no", "nr", "#", "entry", "run", "row", "sample", "candidate", "experiment"}
+ID_WORD = "id|cid|index|idx|no|nr|#|code|serial|entry|row|run|sample|candidate|compound|exp|experiment|reaction|well"
 NOTE_HEADERS = {"note", "notes", "comment", "comments", "remark", "remarks"}
 FEW_ROWS = 20  # in fewer, nearly any column may happen to look like an id
 
@@ -109,9 +109,9 @@ def _header_words(column: object) -> list[str]:
 
 def _named_like_id(column: object) -> bool:
     """`Sample ID` and `run number` are, `sample mass` and the gas `NO` are not."""
-    words = _header_words(column)
-    last = [word for word in words if word not in ("number", "num")][-1:]
-    return bool(ID_WORDS.intersection(last)) and column != "NO" and not re.search(r"[0-9(]", str(column))
+    name = " ".join(_header_words(column))
+    found = re.fullmatch(rf"(.* )?({ID_WORD})( num| number)?|number", name)
+    return bool(found) and column != "NO" and not re.search(r"[0-9(\[]", str(column))
 
 
 def _kind(text: pd.Series, values: Floats) -> Kind:
@@ -139,7 +139,7 @@ def _reason_to_leave_out(text: pd.Series, values: Floats, kind: Kind, blank: Boo
     if kind == "number":
         if not blank.any() and values.min() == values.max():
             return "constant"
-        return "id-like" if _counts_rows(column, values, text) else None
+        return "id-like" if _numbers_rows(values, text) else None
     names = filled.unique()
     if len(names) < FEW_ROWS and not blank.any() and identity(pd.Series(names), kind).nunique() == 1:
         return "constant"
@@ -149,17 +149,9 @@ def _reason_to_leave_out(text: pd.Series, values: Floats, kind: Kind, blank: Boo
     return None
 
 
-def _counts_rows(column: str, values: Floats, text: pd.Series) -> bool:
-    """Different whole numbers under an id's name, or 1, 2, 3... under a name that is no symbol and has no unit."""
-    known = values[~np.isnan(values)]
-    if not len(known) or (known != np.round(known)).any() or text[text != ""].duplicated().any():
-        return False
-    if _named_like_id(column):
-        return True
-    counter = known.min() in (0, 1) and np.ptp(known) == len(values) - 1
-    return bool(
-        counter and len(values) >= FEW_ROWS and re.search("number|num$|name|label|code|key|serial", fold(column))
-    )
+def _numbers_rows(values: Floats, text: pd.Series) -> bool:
+    """Different whole numbers under an id's name. The values alone can't tell a row counter from a sweep."""
+    return _named_like_id(text.name) and not (values % 1 > 0).any() and text[text != ""].is_unique
 
 
 def _detect_id(cells: pd.DataFrame, left_out: Mapping[str, str]) -> str | None:

@@ -40,8 +40,9 @@ class Grid:
         name, _, values = (" ".join(part.split()) for part in text.partition("="))
         if not name or not values:
             raise refusal("needs a name, an equals sign and values")
-        if ":" not in values or ("," in values and not re.fullmatch(r"[-0-9,.]+:[-0-9,.]+:[0-9]+", values)):
-            listed = _split(values)
+        listed = _split(values)
+        colons = {value.count(":") for value in listed}
+        if not re.fullmatch(r"[-+0-9.,eE: ]*:[-+0-9.,eE: ]*(log)?", values) or (len(listed) > 1 and len(colons) == 1):
             if "" in listed or len(set(map(level_key, listed))) < len(listed):
                 raise refusal("lists a value twice, or an empty one")
             if any(re.fullmatch(r"[0-9]+ [0-9]+-[^0-9 ].*", f"{a} {b}") for a, b in pairwise(listed)):

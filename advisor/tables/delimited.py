@@ -7,7 +7,7 @@ import math
 import re
 import string
 import zlib
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
@@ -45,7 +45,7 @@ def read_delimited(path: Path, expect: Collection[str], gzipped: bool) -> Block 
     if body is None:
         body = _ragged_body(islice(_records(data, encoding, separator), at + 1, None), len(header), at + 2, name)
     if b'"' in data:
-        _check_quotes(body, separator, name)
+        _check_quotes(body, separator, name, _records(data, encoding, separator, strict=True))
     return Block(header, body, separator)
 
 
@@ -73,9 +73,9 @@ def _encoding(data: bytes, name: str) -> str:
     return possible[0]
 
 
-def _records(data: bytes, encoding: str, separator: str) -> Iterator[Row]:
+def _records(data: bytes, encoding: str, separator: str, strict: bool = False) -> Iterator[Row]:
     text = io.TextIOWrapper(io.BytesIO(data), encoding.replace("utf_8", "utf_8_sig"), errors="replace", newline="")
-    return csv.reader(text, delimiter=separator, skipinitialspace=True)
+    return csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _split_head(data: bytes, encoding: str, expect: Collection[str]) -> tuple[str, list[Row]]:
@@ -161,18 +161,28 @@ def _ragged_body(records: Iterator[Row], width: int, first_row: int, name: str) 
     return body
 
 
-def _check_quotes(body: pd.DataFrame, separator: str, name: str) -> None:
-    """A quotation mark that is never closed swallows the rows after it."""
+def _check_quotes(body: pd.DataFrame, separator: str, name: str, strictly: Iterator[Row]) -> None:
+    """A quotation mark that is not closed, or stands for "ditto", swallows the rows after it."""
     whole_row = f"[\r\n](?:[^{separator}\r\n]*[{separator}]){{{min(body.shape[1] - 1, 100)}}}"
-    problems = [
-        f"row {row}, column {place + 1}"
+    suspects = {
+        f"row {row}, column {place + 1}": text
         for place, (_, cells) in enumerate(body.items())
         if not holds_only(cells, string.printable.replace("\n", "").replace("\r", ""))
-        for row in cells.index[cells.str.contains(whole_row)]
-    ]
-    if problems:
+        for row, text in cells[cells.str.contains(whole_row)].items()
+    }
+    if suspects and _well_quoted(strictly):
+        suspects = {place: text for place, text in suspects.items() if text[0] in f"\r\n{separator}"}
+    if suspects:
         raise AdvisorError(
             f'{name} has a cell that starts with a quotation mark (") and runs on over the rows below.',
-            problems,
+            suspects,
             "Close or delete the quotation mark.",
         )
+
+
+def _well_quoted(strictly: Iterator[Row]) -> bool:
+    try:
+        deque(strictly, maxlen=0)
+    except csv.Error:
+        return False
+    return True

@@ -32,25 +32,26 @@ def matching(row: Row, expect: Collection[str]) -> int:
 
 def find_header(rows: Sequence[Row], expect: Collection[str]) -> int | None:
     """The position of the header among the first rows of a file, or None if they are all empty."""
-    filled = {
-        at: places for at, row in enumerate(rows) if (places := {i for i, cell in enumerate(row) if cell.strip()})
-    }
+    places = ({place for place, cell in enumerate(row) if cell.strip()} for row in rows)
+    filled = {at: found for at, found in enumerate(places) if found}
     if not filled:
         return None
-    lower = list(filled.values())[len(filled) // 2 :]
-    used = {place for place, count in Counter(i for places in lower for i in places).items() if 2 * count > len(lower)}
+    lower = list(filled)[len(filled) // 2 :]
+    counts = Counter(place for at in lower for place in filled[at])
+    used = {place for place, count in counts.items() if 2 * count > len(lower)}  # the table's columns
     wide = [at for at in filled if 2 * len(filled[at] & used) > len(used)] or list(filled)
     best = max(wide, key=lambda at: matching(rows[at], expect))
     if matching(rows[best], expect):
         return best
-    for at in wide:
-        if any(is_number(cell) for cell in rows[at]):  # data already, so the header is the fullest row so far
-            above = [before for before in filled if before < at]
-            return max(above, key=lambda before: len(filled[before]), default=at)
-        unnamed = used - filled[at]
-        if (not unnamed or unnamed == {min(used)}) and not rows[at][min(filled[at])].rstrip().endswith(":"):
-            return at
-    return wide[0]
+
+    # The first row that spans the table, though an index in front may have no name. "Operator:" is no header.
+    needed = set(sorted(used)[1:])
+    spanning = (at for at in wide if needed <= filled[at] and not rows[at][min(filled[at])].rstrip().endswith(":"))
+    first = next(spanning, wide[0])
+    if any(map(is_number, rows[first])):  # data already, so the header has a gap: it is the fullest row above
+        return max((at for at in filled if at < first), key=lambda at: len(filled[at]), default=first)
+    only_words = not any(is_number(cell) for at in lower for cell in rows[at])
+    return first - 1 if only_words and first - 1 in wide else first
 
 
 def stack(rows: Iterable[Row], width: int, first_row: int) -> pd.DataFrame:

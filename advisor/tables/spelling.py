@@ -11,16 +11,18 @@ from advisor.tables.cells import NUMBER, holds_only
 
 PLAIN = string.ascii_letters + string.digits + "._+-*/\\=#@%:<>()[]"
 INVISIBLE = "\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\u00ad\u200b\u2060\ufeff]"  # terminal colours, controls, no width
-TYPOGRAPHIC = {
-    ord(wide): unicodedata.normalize("NFKC", wide) for wide in "０１２３４５６７８９．，＋－\u00a0\u202f\u2009"
-}
+WIDE = "０１２３４５６７８９．，＋－\u00a0\u202f\u2009"
+TYPOGRAPHIC = str.maketrans(WIDE, unicodedata.normalize("NFKC", WIDE))
 TYPOGRAPHIC |= str.maketrans("−–’", "--'")
 
+NO_READING = r"|[-–?]|#.*|n[./]?[ad]\.?|nan|null|failed|skip"  # these don't make a column one of words
+LIMIT = r"(?:[<>≤≥]=? ?)?"  # as in <0,1
+GROUPED = "[{}][0-9]{{3}}[.,]"  # a mark that certainly parts thousands
 LEAD = r"[+-]?[1-9][0-9]{0,2}"
 EXPONENT = r"(?:[eE][+-]?[0-9]+)?"
 SPACED = LEAD + r"(?:[ '][0-9]{3})+(?:[.,][0-9]+)?"  # 1 234,5
-COMMA_STYLE = rf"(?:[+-]?[0-9]*,[0-9]+{EXPONENT}|{LEAD}(?:\.[0-9]{{3}})+(?:,[0-9]+)?)"  # 0,25 and 1.234,5
-POINT_STYLE = rf"(?:[+-]?[0-9]*\.[0-9]+{EXPONENT}|{LEAD}(?:,[0-9]{{3}})+(?:\.[0-9]+)?)"  # 0.25 and 1,234.5
+COMMA_STYLE = rf"{LIMIT}(?:[+-]?[0-9]*,[0-9]+{EXPONENT}|{LEAD}(?:\.[0-9]{{3}})+(?:,[0-9]+)?)"  # 0,25 and 1.234,5
+POINT_STYLE = rf"{LIMIT}(?:[+-]?[0-9]*\.[0-9]+{EXPONENT}|{LEAD}(?:,[0-9]{{3}})+(?:\.[0-9]+)?)"  # 0.25 and 1,234.5
 ANY_STYLE = f"(?:{NUMBER}|{SPACED}|{COMMA_STYLE}|{POINT_STYLE})"
 
 
@@ -52,21 +54,22 @@ def respell_numbers(cells: pd.DataFrame, name: str, separator: str = ",") -> pd.
     spellings = {column: odd.get(column, text) for column, text in cells.items()}
     marks = {column: _decimal_marks(found) for column, found in spellings.items()}
     table_marks = set().union(*marks.values()) or ({","} if separator == ";" else set())
-    points_group = any(found.str.contains(r"\.[0-9]{3}[.,]").any() for found in odd.values())
+    grouping = {mark for mark in ",." for found in odd.values() if found.str.contains(GROUPED.format(mark)).any()}
     cells, doubts = cells.copy(deep=False), []
     for column, found in spellings.items():
         comma, point = found.str.fullmatch(COMMA_STYLE), found.str.fullmatch(POINT_STYLE)
-        either, decided = comma & point, marks[column] or table_marks
-        dotted = either & found.str.contains(".", regex=False)
-        if decided == {","} and not points_group:
-            if separator != ",":
-                doubts += [f"row {row}, column '{column}': {text}" for row, text in found[dotted].items()]
-            either &= ~dotted
-        comma = (comma & ~point) | (either & (decided == {","}))
-        point = (point & ~found.str.fullmatch(COMMA_STYLE)) | (either & (decided == {"."}))
-        found = found.mask(comma, found.str.replace(".", "").str.replace(",", "."))
-        found = found.mask(point, found.str.replace(",", ""))
-        cells[column] = found.reindex(cells.index).fillna(cells[column])
+        either, dotted = comma & point, found.str.contains(".", regex=False)
+        comma, point, decided = comma & ~either, point & ~either, marks[column] or table_marks
+        if decided == {","}:
+            comma |= either if "." in grouping else either & ~dotted
+            if "." not in grouping and separator != ",":
+                doubts += [f"row {row}, column '{column}': {text}" for row, text in found[either & dotted].items()]
+        elif decided == {"."} and (marks[column] or "," in grouping):  # other columns' points may be ours, on a sheet
+            point |= either
+        if column in odd or comma.any():
+            found = found.mask(comma, found.str.replace(".", "").str.replace(",", "."))
+            found = found.mask(point, found.str.replace(",", ""))
+            cells[column] = found.reindex(cells.index).fillna(cells[column])
     if doubts:
         raise AdvisorError(
             f"{name} writes decimals with a comma, so the point in these numbers may or may not mark thousands.",
@@ -80,13 +83,15 @@ def _oddly_spelt(cells: pd.Series) -> pd.Series:
     """A column's numbers, in ASCII and with no spaces, if it is mostly numbers and any of them needs rewriting."""
     if holds_only(cells, PLAIN):
         return cells[:0]
-    filled = cells[(cells != "") & ~cells.str.contains("[A-DF-Za-df-z]")]
-    if not filled.str.isascii().all():
-        filled = filled.str.translate(TYPOGRAPHIC).astype("str")
-    found = filled[filled.str.fullmatch(ANY_STYLE)]
-    if 2 * len(found) < (cells != "").sum() or cells[found.index].str.fullmatch(NUMBER).all():
+    found = cells[~cells.str.contains("[A-DF-Za-df-z]")]
+    if not found.str.isascii().all():
+        found = found.str.translate(TYPOGRAPHIC).astype("str")
+    found = found[found.str.fullmatch(LIMIT + ANY_STYLE)]
+    if cells[found.index].str.fullmatch(LIMIT + NUMBER).all():
         return cells[:0]
-    found = found.mask(found.str.fullmatch(SPACED), found.str.replace(",", "."))
+    if 2 * len(found) < (~cells.str.fullmatch(NO_READING, case=False)).sum():
+        return cells[:0]
+    found = found.mask(found.str.fullmatch(LIMIT + SPACED), found.str.replace(",", "."))
     return found.str.replace("[ ']", "", regex=True)
 
 

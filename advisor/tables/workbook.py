@@ -1,12 +1,12 @@
 """Excel and OpenDocument workbooks."""
 
-import re
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 
 import numpy as np
 import pandas as pd
@@ -22,10 +22,9 @@ from python_calamine import (
 
 from advisor.errors import AdvisorError, unknown
 from advisor.tables.cells import fold, spell
+from advisor.tables.extent import check_extent
 from advisor.tables.layout import HEAD_ROWS, Block, Row, find_header, matching, stack
-from advisor.tables.limits import MAX_WORKBOOK_CELLS, check_bytes, check_shape
 
-FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)([0-9]+)"[^>]*(?<!/)>')
 NUMERIC = "\x00"  # leads a cell that was stored as a number, on its way through `stack`; XML can't hold it
 
 
@@ -45,33 +44,15 @@ class Found:
 def read_workbook(path: Path, sheet: str | None, expect: Collection[str]) -> Block | None:
     try:
         if zipfile.is_zipfile(path):
-            _check_size(path)
+            check_extent(path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             tables = [table for name in _sheet_names(book, sheet) if (table := _find_table(book, name, expect))]
             return _block(_choose(tables, expect, path.name)) if tables else None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, EOFError, RuntimeError) as error:
         raise AdvisorError(
             f"{path.name} can't be read as a workbook: {error}.",
             remedy="Open it in a spreadsheet and save it again as .xlsx or CSV, with no password.",
         ) from None
-
-
-def _check_size(path: Path) -> None:
-    """A sheet is loaded as a full rectangle, so one stray cell in its far corner would take gigabytes."""
-    with zipfile.ZipFile(path) as archive:
-        check_bytes(path.name, sum(member.file_size for member in archive.infolist()))
-        for member in archive.namelist():
-            rows = columns = 0
-            with archive.open(member) as file:
-                while chunk := file.read(1 << 22):
-                    if cells := FILLED_CELL.findall(chunk):
-                        rows = max(rows, int(cells[-1][1]))
-                        columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
-                        check_shape(path.name, rows, columns, MAX_WORKBOOK_CELLS)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _sheet_names(book: CalamineWorkbook, wanted: str | None) -> list[str]:

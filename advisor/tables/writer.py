@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from advisor.errors import AdvisorError
 from advisor.parallel import progress
-from advisor.tables.cells import NUMBER, NUMBER_CHARACTERS, as_text, holds_only, joined, numbers, to_arrow, typed
+from advisor.tables.cells import NUMBER, NUMBER_CHARACTERS, as_text, holds_only, joined, numbers, spell, to_arrow, typed
 from advisor.tables.files import replacing
 
 CHUNK_ROWS = 100_000
@@ -80,6 +80,13 @@ def _write_parquet(frame: pd.DataFrame, file: BinaryIO) -> None:
     typed(frame.assign(**as_text(frame[mixed]))).to_parquet(file, index=False)
 
 
+class _Exact(float):
+    """XlsxWriter formats numbers to 16 digits, and some floats need 17."""
+
+    def __format__(self, specification: str) -> str:
+        return spell(float(self))
+
+
 def _write_workbook(frame: pd.DataFrame, file: BinaryIO) -> None:
     import xlsxwriter
 
@@ -103,7 +110,7 @@ def _write_workbook(frame: pd.DataFrame, file: BinaryIO) -> None:
                             if value:
                                 sheet.write_string(row, place, value, verbatim)
                         elif value == value:
-                            sheet.write_number(row, place, value)
+                            sheet.write_number(row, place, _Exact(value))
                     advance()
     except xlsxwriter.exceptions.FileCreateError as error:  # it wraps the OSError of a full disk
         raise error.args[0] from None

@@ -13,9 +13,9 @@ REVISION = 1
 ENCODING = "descriptor"
 CHUNK = 20
 
-# These walk every path through a molecule, which never ends in a cage such as C60. A limit on the rings, unlike one
+# These list the paths through a molecule, which never ends in a cage such as C60. A limit on the rings, unlike one
 # on time, gives the same answer on every machine.
-EXHAUSTIVE = ("mordred.DetourMatrix", "mordred.MolecularId")
+EXHAUSTIVE = ("mordred.Chi", "mordred.DetourMatrix", "mordred.MolecularId", "mordred.PathCount")
 MAX_FUSED_RINGS = 12
 
 
