@@ -28,12 +28,29 @@ def best_rule(probabilities: Floats) -> Rule:
     """Alternate between the calls that a rule makes and the rule that those calls imply."""
     if len(probabilities) > SAMPLE:
         probabilities = probabilities[np.random.default_rng(0).choice(len(probabilities), SAMPLE, replace=False)]
-    count, classes = probabilities.shape
     members = probabilities.mean(axis=0)
     hits, called = (probabilities**2).mean(axis=0), members
-    for _ in range(8):
+    tried = []
+    for _ in range(6):
         rule = Rule(2 * hits / np.maximum(members + called, 1e-12), members + called)
-        calls = rule.calls(probabilities)
-        hits = (hits + 3 * np.bincount(calls, probabilities[np.arange(count), calls], classes) / count) / 4
-        called = (called + 3 * np.bincount(calls, minlength=classes) / count) / 4
-    return rule
+        new_hits, new_called = _tally(probabilities, rule.calls(probabilities))
+        tried.append((_mean_f1(new_hits, members + new_called), rule))
+        hits, called = (hits + 3 * new_hits) / 4, (called + 3 * new_called) / 4
+    return max(tried, key=lambda trial: trial[0])[1]
+
+
+def expected_f1(probabilities: Floats, calls: Ints) -> float:
+    """The macro F1 of the expected counts, over the classes that are possible or called."""
+    hits, called = _tally(probabilities, calls)
+    return _mean_f1(hits, probabilities.mean(axis=0) + called)
+
+
+def _tally(probabilities: Floats, calls: Ints) -> tuple[Floats, Floats]:
+    """Each class's expected hits and its calls, as shares of the pool."""
+    count, classes = probabilities.shape
+    hits = np.bincount(calls, probabilities[np.arange(count), calls], classes)
+    return hits / count, np.bincount(calls, minlength=classes) / count
+
+
+def _mean_f1(hits: Floats, sizes: Floats) -> float:
+    return float(np.mean(2 * hits[sizes > 0] / sizes[sizes > 0]))

@@ -24,6 +24,11 @@ class Kernel:
     def dimensions(self) -> int:
         return len(self.points) + bool(len(self.bits))
 
+    @property
+    def length_width(self) -> float:
+        """The prior sd of each feature's log length about the shared one. A square doubles its effect."""
+        return 0.6 if self.power == 2 else 1.0
+
     def usual_length(self) -> float:
         """The log length at which typical candidates are somewhat alike, however many features there are."""
         count = max(len(self.points) + FINGERPRINT_WEIGHT * bool(len(self.bits)), 1)
@@ -38,7 +43,8 @@ class Kernel:
         return gaps.reshape(self.dimensions, len(rows) ** 2)
 
     def distances(self, rows: Ints, others: Ints | slice, weights: Floats) -> Floats:
-        scale = weights[: len(self.points), None].astype(np.float32) ** (1 / self.power)
+        """In the precision of the `weights`."""
+        scale = weights[: len(self.points), None] ** (1 / self.power)
         a, b = self.points[:, rows] * scale, np.ascontiguousarray(self.points[:, others] * scale)
         total = _squared_euclidean(a, b) if self.power == 2 else _city_block(a, b)
         if len(self.bits):
@@ -48,8 +54,12 @@ class Kernel:
     def profile(self, distances: Floats) -> Floats:
         if self.power == 1:
             return np.exp(-distances)
-        r = np.sqrt(5 * distances)
-        return (1 + r + 5 / 3 * distances) * np.exp(-r)
+        r = np.sqrt(5 * distances)  # (1 + r + r^2 / 3) exp(-r), with few temporary arrays
+        value = 5 / 3 * distances
+        value += r
+        value += 1
+        value *= np.exp(np.negative(r, out=r), out=r)
+        return value
 
     def slope(self, distances: Floats) -> Floats:
         """Minus the derivative of the profile in the distance."""

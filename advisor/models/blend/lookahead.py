@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg.blas import sger
 from scipy.special import ndtr, ndtri
 
 from advisor.arrays import Floats, Ints, Rng
 from advisor.models.blend.process import Process
 
-OPTIONS = 300  # the shortlist for a small batch
-WITNESSES = 700  # doubtful candidates that stand for the whole pool
+OPTIONS = 200  # the shortlist for a small batch
+WITNESSES = 500  # doubtful candidates that stand for the whole pool
 
 
 def draw_shortlist(risk: Floats, free: Ints, size: int, rng: Rng) -> Ints:
@@ -34,7 +35,7 @@ class Outlook:
     def __init__(self, process: Process, options: Ints, witnesses: Ints) -> None:
         rows = np.r_[options, witnesses]
         self.options, self.witnesses = slice(len(options)), slice(len(options), None)
-        covariance = process.covariance(options, rows)
+        covariance = process.covariance(options, rows).astype(np.float32)
         self.among, self.across = covariance[:, self.options].copy(), covariance[:, self.witnesses].copy()
         self.variance, self.noise = process.variance[rows], process.chosen.noise
 
@@ -48,20 +49,21 @@ class Outlook:
     def believe(self, option: int) -> None:
         """A believed result leaves the mean as it is, and takes a rank-one term from the covariance."""
         root = np.float32(np.sqrt(self.precision()[option]))
-        among, across = self.among[option] * root, self.across[option] * root
-        self.among -= among[:, None] * among
-        self.across -= among[:, None] * across
-        self.variance = np.maximum(self.variance - np.r_[among, across] ** 2, 1e-3 * self.variance)
+        most = np.sqrt(self.variance, dtype=np.float32)  # rounding must not take more than there is
+        step = np.clip(root * np.concatenate([self.among[option], self.across[option]]), -most, most)
+        self.among = sger(-1, step[self.options], step[self.options], a=self.among.T, overwrite_a=True).T
+        self.across = sger(-1, step[self.witnesses], step[self.options], a=self.across.T, overwrite_a=True).T
+        self.variance = np.maximum(self.variance - step**2, 1e-3 * self.variance)
 
 
 class ClassOutlook(Outlook):
     """The process gives the covariances; the mean is set so as to give the blend's `chance` of the class."""
 
     def __init__(
-        self, process: Process, options: Ints, witnesses: Ints, counts: Floats, chance: Floats, cut: Floats
+        self, process: Process, options: Ints, witnesses: Ints, counts: Floats, chance: Floats, cut: float
     ) -> None:
         super().__init__(process, options, witnesses)
-        self.counts, self.cut = counts, ndtri(cut)
+        self.counts, self.cut = counts, cut
         self.mean = ndtri(chance.clip(1e-4, 1 - 1e-4)) * np.sqrt(self.variance + self.noise)
 
     def precision(self) -> Floats:
@@ -72,11 +74,14 @@ class ClassOutlook(Outlook):
         return precision * np.exp(-z * z) / (2 * np.pi * chance * (1 - chance))
 
     def scores(self) -> Floats:
+        """The squared share of each witness's variance removed, weighted by its doubt; times the option's own risk."""
         total = self.variance[self.witnesses] + self.noise
         z = self.mean[self.witnesses] / np.sqrt(total)
-        doubt = self.counts * np.exp(-0.5 * z * z - 0.5 * (z - self.cut) ** 2) / total**2
+        doubt = self.counts * np.exp(-0.5 * z * z - 0.5 * (z - ndtri(self.cut)) ** 2) / total**2
         fourth = np.square(self.across)
-        return self.precision() ** 2 * (np.square(fourth, out=fourth) @ doubt.astype(np.float32))
+        told = self.precision() ** 2 * (np.square(fourth, out=fourth) @ doubt.astype(np.float32))
+        chance = ndtr(self.mean[self.options] / np.sqrt(self.variance[self.options] + self.noise))
+        return told * np.minimum(chance / self.cut, (1 - chance) / (1 - self.cut))
 
 
 class NumberOutlook(Outlook):

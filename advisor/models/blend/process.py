@@ -12,7 +12,8 @@ from advisor.models.blend.propagation import Posterior, Readings, propagate
 OFFSET = 0.3  # the kernel's constant term, as a share of its variance
 TUNING_READINGS = 300  # hyperparameters are fitted to at most this many readings
 TUNING_GAPS = 3e7  # and to fewer if their gaps would be more numbers than this
-CHUNK = 2**17  # covariances computed at a time: few enough to stay in the processor's cache
+SINGLE_PRECISION = 1e4  # is enough while the prior variance is at most this many times a reading's
+CHUNK = 2**16  # covariances computed at a time: few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,8 @@ class Evidence:
 
     def __init__(self, kernel: Kernel, readings: Readings, prior: Prior) -> None:
         self.kernel, self.readings, self.gaps = kernel, readings, kernel.gaps(readings.rows)
-        priors = [prior.amplitude, prior.noise, (kernel.usual_length(), 1.0)] + [(0.0, 1.0)] * kernel.dimensions
-        self.centre, self.width = np.array(priors).T
+        lengths = [(kernel.usual_length(), 1.0)] + [(0.0, kernel.length_width)] * kernel.dimensions
+        self.centre, self.width = np.array([prior.amplitude, prior.noise, *lengths]).T
         self.latest: tuple[Hyperparameters, Posterior] | None = None
 
     def decode(self, position: Floats) -> Hyperparameters:
@@ -50,7 +51,7 @@ class Evidence:
     def __call__(self, position: Floats, tolerance: float = 0.02) -> tuple[float, Floats]:
         """The loss and its gradient."""
         chosen, count = self.decode(position), len(self.readings.rows)
-        distances = (chosen.weights.astype(self.gaps.dtype) @ self.gaps).reshape(count, count)
+        distances = (chosen.weights.astype(self.gaps.dtype) @ self.gaps).reshape(count, count).astype(float)
         covariance = chosen.variance * (self.kernel.profile(distances) + OFFSET)
         posterior = propagate(covariance, chosen.noise, self.readings, self.start(chosen), tolerance)
         self.latest = chosen, posterior
@@ -86,8 +87,11 @@ class Process:
         evidence = Evidence(kernel, readings if few else readings.take(rng.permutation(len(self.rows))[:limit]), prior)
         self.chosen = evidence.best()
         start = evidence.start(self.chosen) if few else None
+        self.precision: type[np.floating] = np.float64
         self.posterior = propagate(self._prior(self.rows, self.rows), self.chosen.noise, readings, start)
-        self.whiten = self.posterior.whiten.astype(np.float32)
+        if self.chosen.variance < SINGLE_PRECISION * self.posterior.site_variances.min():
+            self.precision = np.float32
+        self.whiten = self.posterior.whiten.astype(self.precision)
         self.mean, self.variance = self._predict()
 
     def covariance(self, rows: Ints, others: Ints) -> Floats:
@@ -95,15 +99,18 @@ class Process:
         return self._prior(rows, others) - explained[0].T @ explained[1]
 
     def _prior(self, rows: Ints, others: Ints | slice) -> Floats:
-        distances = self.kernel.distances(rows, others, self.chosen.weights)
-        return self.chosen.variance * (self.kernel.profile(distances) + OFFSET)
+        distances = self.kernel.distances(rows, others, self.chosen.weights.astype(self.precision))
+        covariance = self.kernel.profile(distances)
+        covariance += OFFSET
+        covariance *= self.chosen.variance
+        return covariance
 
     def _predict(self) -> tuple[Floats, Floats]:
         mean, explained = np.empty((2, self.kernel.points.shape[1]))
-        pull, step = self.posterior.pull.astype(np.float32), max(CHUNK // len(self.rows), 512)
+        pull, step = self.posterior.pull.astype(self.precision), max(CHUNK // len(self.rows), 512)
         for first in range(0, len(mean), step):
             chunk = slice(first, first + step)
             cross = self._prior(self.rows, chunk)
             whitened = self.whiten @ cross
             mean[chunk], explained[chunk] = pull @ cross, np.einsum("ij,ij->j", whitened, whitened)
-        return mean, np.maximum(self.chosen.variance * (1 + OFFSET) - explained, 1e-6 * self.chosen.variance)
+        return mean, np.maximum(self.chosen.variance * (1 + OFFSET) - explained, 1e-4 * self.chosen.noise)

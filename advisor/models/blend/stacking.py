@@ -4,14 +4,14 @@ import numpy as np
 
 from advisor.arrays import Floats
 
-PRIOR = np.array([0.5, 0.25, 0.25])  # the smooth process, the rough one, the forest
-PRIOR_STRENGTH = 1.5  # in results
+PRIOR = np.array([0.4, 0.3, 0.3])  # the smooth process, the rough one, the forest
+PRIOR_STRENGTH = 10  # in results
 
 
 def stack(likelihoods: Floats) -> Floats:
     """The mixture weights under which the held-out results (members by results) are most probable (Yao et al. 2018)."""
     likelihoods, weights = likelihoods.clip(1e-3), PRIOR
-    for _ in range(50):  # expectation maximisation
+    for _ in range(15):  # expectation maximisation
         weights = weights * (likelihoods @ (1 / (weights @ likelihoods))) + PRIOR_STRENGTH * PRIOR
         weights /= weights.sum()
     return weights

@@ -11,9 +11,9 @@ import numpy as np
 
 from advisor.arrays import Bools, Floats, Ints, Rng
 
-TREES = 96
+TREES = 60
 FOLDS = 6  # each tree is blind to one fold, which gives every result held-out answers
-TRIED_SHARE, TRIED_MOST = 0.6, 24  # how many features a split draws
+TRIED = 24  # a split draws as many features as there are, with replacement, up to this
 CHUNK = 8192
 
 
@@ -70,14 +70,14 @@ class Forest:
 def _grow(steps: Ints, targets: Floats, codes: Ints, seen: Bools, rng: Rng) -> Iterator[Level]:
     """`results` lists what is in each node of the level, node after node, and `sizes` says how many that is."""
     trees, sizes, results = np.arange(TREES), seen.sum(axis=1), np.nonzero(seen)[1]
-    useful = np.flatnonzero(np.ptp(steps, axis=1) > 0) if np.ptp(steps, axis=1).any() else np.zeros(1, dtype=int)
-    tried = int(np.clip(round(TRIED_SHARE * len(useful)), min(2, len(useful)), TRIED_MOST))
+    useful = np.flatnonzero(np.ptp(steps, axis=1) >= np.ptp(steps, axis=1).any())  # those that vary, if any do
     while len(trees):
         firsts = sizes.cumsum() - sizes
         answers = codes[results[firsts + rng.integers(sizes)]]
         mixed = np.logical_or.reduceat(codes[results] != answers.repeat(sizes), firsts)
         results, sizes = results[mixed.repeat(sizes)], sizes[mixed]
-        features = useful[rng.random((len(useful), len(sizes))).argsort(axis=0)[:tried]]
+        features = useful[rng.integers(len(useful), size=(min(len(useful), TRIED), len(sizes)))]
+        features[0] = _telling_apart(steps, results[sizes.cumsum() - sizes], results[sizes.cumsum() - 1], rng)
         features, thresholds, parted = _best_splits(steps, targets, results, sizes, features, rng)
         results, sizes = results[parted.repeat(sizes)], sizes[parted]
         splits = mixed.copy()
@@ -88,6 +88,13 @@ def _grow(steps: Ints, targets: Floats, codes: Ints, seen: Bools, rng: Rng) -> I
         above = np.add.reduceat(upper, sizes.cumsum() - sizes, dtype=int)
         trees, sizes = np.tile(trees[splits], 2), np.concatenate([sizes - above, above])
         results = np.concatenate([results[~upper], results[upper]])
+
+
+def _telling_apart(steps: Ints, some: Ints, others: Ints, rng: Rng) -> Ints:
+    """A feature on which each pair of results differs. Blind draws from sparse features often can't split a node."""
+    order = rng.permutation(len(steps))
+    shuffled = np.ascontiguousarray(steps[order].T)
+    return order[(shuffled[some] != shuffled[others]).argmax(axis=1)]
 
 
 def _best_splits(
