@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
-WIDEST_COLUMN = 40
+WIDEST_COLUMN = 16  # a wider one wraps, if it must
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
