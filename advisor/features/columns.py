@@ -12,10 +12,10 @@ import pandas as pd
 from advisor.arrays import Bools, Floats, Ints
 from advisor.errors import AdvisorError, unknown
 from advisor.features.kinds import KINDS
-from advisor.features.kinds.number import NOT_KNOWN
+from advisor.features.kinds.number import NOT_KNOWN, WITH_UNIT
 from advisor.tables.cells import NUMBER_CHARACTERS, fold, holds_only, numbers
 from advisor.tables.reader import UNNAMED, Table
-from advisor.tables.spelling import ANY_STYLE
+from advisor.tables.spelling import ANY_STYLE, LIMIT
 
 Kind = Literal["number", "category", "smiles", "formula"]
 
@@ -115,15 +115,16 @@ def _named_like_id(column: object) -> bool:
 
 
 def _kind(text: pd.Series, values: Floats) -> Kind:
-    """Numbers, if half of the cells are: one stray word must not turn amounts into categories."""
+    """Numbers, if half of the cells are: a stray word, or a unit, must not turn amounts into categories."""
     unread = text[np.isnan(values)]
-    words = unread[~is_blank(unread, "number")]
+    words, amounts = unread[~is_blank(unread, "number")], len(text) - len(unread)
+    total = amounts + len(words)
     if len(words):
-        count = len(text) - len(unread) + int(words.str.fullmatch(ANY_STYLE).sum())
-        if 2 * count < len(text) - len(unread) + len(words):
-            return "category"
+        with_unit = words[words.str.fullmatch(WITH_UNIT)]
+        one_unit = with_unit.str.replace(f"^{ANY_STYLE} ?", "", regex=True).nunique() == 1 < with_unit.nunique()
+        amounts += words.str.fullmatch(LIMIT + ANY_STYLE).sum() + one_unit * len(with_unit)
     numbered_names = _header_words(text.name)[-1:] == ["id"]
-    return "category" if numbered_names or is_blank(text, "number").all() else "number"
+    return "number" if 0 < total <= 2 * amounts and not numbered_names else "category"
 
 
 def _reason_to_leave_out(text: pd.Series, values: Floats, kind: Kind, blank: Bools, has_result: Bools) -> str | None:

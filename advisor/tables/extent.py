@@ -31,11 +31,11 @@ def _excel_extents(file: IO[bytes]) -> Iterator[tuple[int, int]]:
     columns = 0
     while chunk := file.read(1 << 22):
         if cells := FILLED_CELL.findall(chunk):
-            columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
+            columns = max(columns, *map(column_number, {letters for letters, _ in cells}))
             yield int(cells[-1][1]), columns
 
 
-def _column_number(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 

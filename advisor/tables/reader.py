@@ -14,7 +14,7 @@ from advisor.tables.cells import fold
 from advisor.tables.frames import read_frame, read_parquet
 from advisor.tables.layout import Block, Row, matching
 from advisor.tables.limits import MAX_CELL_LENGTH, check_shape, overlong
-from advisor.tables.spelling import is_number, respell_numbers, tidy
+from advisor.tables.spelling import drop_unit, is_number, respell_numbers, tidy
 
 UNNAMED = "Unnamed: "  # with its position, the name of a column that has no header
 SUMMARY = r"(?:(?:grand|sub)?totals?|sum|summe|gesamt|average|mean):?"
@@ -36,18 +36,24 @@ class Table:
         return alike[0] if len(alike) == 1 else None
 
 
-def read_table(source: str | Path | pd.DataFrame, *, sheet: str | None = None, expect: Collection[str] = ()) -> Table:
-    """Read a file or a DataFrame. The headers in `expect` help to find the header row and the workbook's sheet."""
+def read_table(
+    source: str | Path | pd.DataFrame, *, sheet: str | None = None, expect: Collection[str] = (), verbatim: bool = False
+) -> Table:
+    """Read a file or a DataFrame. The headers in `expect` help to find the header row and the workbook's sheet.
+
+    `verbatim` is for cells that have been read once already and written by `write_table`: numbers are not respelt.
+    """
     if isinstance(source, pd.DataFrame):
         name = "the DataFrame"
-        return Table(name, _clean(read_frame(source, name), name, expect))
+        return Table(name, _clean(read_frame(source, name), name, expect, verbatim))
     path = Path(source).expanduser()
     block = _read_file(path, sheet, expect)
     if block is None:
         raise AdvisorError(f"{path.name} is empty.", remedy="Save the table again, with a row of column names on top.")
-    cells = _clean(block, path.name, expect)
-    _check_header(block.header, path.name)
-    _check_last_row(cells, path.name)
+    cells = _clean(block, path.name, expect, verbatim)
+    if not verbatim:
+        _check_header(block.header, path.name)
+        _check_last_row(cells, path.name)
     return Table(path.name, cells)
 
 
@@ -71,14 +77,17 @@ def _read_file(path: Path, sheet: str | None, expect: Collection[str]) -> Block 
     return read_delimited(path, expect, gzipped=start.startswith(b"\x1f\x8b"))
 
 
-def _clean(block: Block, name: str, expect: Collection[str]) -> pd.DataFrame:
+def _clean(block: Block, name: str, expect: Collection[str], verbatim: bool) -> pd.DataFrame:
     """Name the columns, clean the cells, and drop empty rows, repeats of the header, and empty unnamed columns."""
     check_shape(name, len(block.body), len(block.header))
     headers, index = _headers(block.header, name, expect), block.body.index
     text = pd.DataFrame({headers[place]: tidy(cells) for place, cells in block.body.items()}, index=index, copy=False)
     if long := [f"row {row}, column '{column}'" for column in text for row in _overlong_rows(text[column])]:
         raise overlong(name, long)
-    columns = dict(respell_numbers(text, name, block.separator).items())
+    if not verbatim:
+        text = pd.DataFrame({header: drop_unit(cells, header) for header, cells in text.items()}, index, copy=False)
+        text = respell_numbers(text, name, block.separator)
+    columns = dict(text.items())
     for place, cells in () if block.numbers is None else block.numbers.items():
         columns[headers[place]] = cells + columns[headers[place]] if headers[place] in columns else cells
     kept = [header for header in headers if not header.startswith(UNNAMED) or (columns[header] != "").any()]

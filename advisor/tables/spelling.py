@@ -7,7 +7,7 @@ import unicodedata
 import pandas as pd
 
 from advisor.errors import AdvisorError
-from advisor.tables.cells import NUMBER, holds_only
+from advisor.tables.cells import NUMBER, NUMBER_CHARACTERS, holds_only
 
 PLAIN = string.ascii_letters + string.digits + "._+-*/\\=#@%:<>()[]"
 INVISIBLE = "\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\u00ad\u200b\u2060\ufeff]"  # terminal colours, controls, no width
@@ -40,6 +40,18 @@ def tidy(cells: pd.Series) -> pd.Series:
             cells = cells.str.normalize("NFC").astype("str")
     cells = cells.str.strip()
     return cells.str.replace(r"^'+([=+@-])", r"\1", regex=True) if cells.str.startswith("'").any() else cells
+
+
+def drop_unit(cells: pd.Series, header: str) -> pd.Series:
+    """85% under `yield (%)` is 85. A unit that the header doesn't state stays, as nothing else would record it."""
+    stated = re.search(r"[(\[]([^()\[\]]+)[)\]]$|(%)", header)
+    if not stated or holds_only(cells, NUMBER_CHARACTERS):
+        return cells
+    unit = (stated[1] or stated[2]).strip()
+    if not unit or unit[0] in NUMBER_CHARACTERS:
+        return cells
+    bare = cells.str.removesuffix(unit).str.rstrip()
+    return cells.mask(bare.str.fullmatch(LIMIT + ANY_STYLE), bare)
 
 
 def respell_numbers(cells: pd.DataFrame, name: str, separator: str = ",") -> pd.DataFrame:

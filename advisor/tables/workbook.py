@@ -24,6 +24,7 @@ from advisor.errors import AdvisorError, unknown
 from advisor.tables.cells import fold, spell
 from advisor.tables.extent import check_extent
 from advisor.tables.layout import HEAD_ROWS, Block, Row, find_header, matching, stack
+from advisor.tables.percent import percent_cells
 
 NUMERIC = "\x00"  # leads a cell that was stored as a number, on its way through `stack`; XML can't hold it
 
@@ -43,11 +44,14 @@ class Found:
 
 def read_workbook(path: Path, sheet: str | None, expect: Collection[str]) -> Block | None:
     try:
-        if zipfile.is_zipfile(path):
+        if zipped := zipfile.is_zipfile(path):
             check_extent(path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             tables = [table for name in _sheet_names(book, sheet) if (table := _find_table(book, name, expect))]
-            return _block(_choose(tables, expect, path.name)) if tables else None
+            if not tables:
+                return None
+            table = _choose(tables, expect, path.name)
+            return _block(table, percent_cells(path, table.sheet.name) if zipped else [])
     except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, EOFError, RuntimeError) as error:
         raise AdvisorError(
             f"{path.name} can't be read as a workbook: {error}.",
@@ -112,20 +116,35 @@ def _choose(tables: list[Found], expect: Collection[str], name: str) -> Found:
     return rivals[0]
 
 
-def _block(table: Found) -> Block:
+def _block(table: Found, percentages: list[tuple[int, int]]) -> Block:
     sheet, first_row = table.sheet, table.header_at + 2
     body = stack(islice(_rows(sheet), table.header_at + 1, None), len(table.header), first_row)
-    _fill_merged(body, sheet)
+    _show_percentages(body, percentages, sheet)
+    _fill_merged(body, first_row, sheet)
     numeric = body.apply(lambda cells: cells.str.startswith(NUMERIC)).astype(bool)
     numbers = body.where(numeric, "").apply(lambda cells: cells.str.lstrip(NUMERIC))
     return Block(table.header, body.mask(numeric, ""), numbers=numbers)
 
 
-def _fill_merged(body: pd.DataFrame, sheet: CalamineSheet) -> None:
+def _show_percentages(body: pd.DataFrame, percentages: list[tuple[int, int]], sheet: CalamineSheet) -> None:
+    """As the user sees them, and as a CSV file would have them: 85%, not 0.85."""
+    places = pd.DataFrame(percentages, columns=["row", "column"])
+    for column, rows in places.groupby("column").row:
+        if (place := column - 1 - _first_column(sheet)) in body:
+            cells = body[place]
+            stored = cells[cells.index.isin(rows) & cells.str.startswith(NUMERIC)]
+            body.loc[stored.index, place] = [f"{100 * float(text.lstrip(NUMERIC)):.15g}%" for text in stored]
+
+
+def _first_column(sheet: CalamineSheet) -> int:
+    return sheet.start[1] if sheet.start else 0
+
+
+def _fill_merged(body: pd.DataFrame, first_row: int, sheet: CalamineSheet) -> None:
     """A cell merged down over several rows holds for each of them."""
     sources: dict[int, np.ndarray] = {}
     for (top, left), (bottom, _) in _merged_ranges(sheet):
-        place, start = left - sheet.start[1], top + 1 - body.index.start
+        place, start = left - _first_column(sheet), top + 1 - first_row
         if bottom > top and 0 <= start < len(body) and place in body:
             if place not in sources:
                 sources[place] = np.arange(len(body))

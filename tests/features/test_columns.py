@@ -79,6 +79,13 @@ def test_a_stray_word_among_numbers_is_named_and_makes_no_category():
     assert "could be 1250 or 1.250" in invalid_cells(pool, kinds)[1]
 
 
+def test_amounts_with_a_unit_in_each_cell_make_no_category_but_labels_do():
+    pool = table(salt=["5 mM", "10 mM", "5 mM"], halide=["1a", "2a", "1a"], time=["30 min", "2 h", "2 h"])
+    kinds = choose_columns(pool, outcomes=[]).kinds
+    assert kinds == {"salt": "number", "halide": "category", "time": "category"}
+    assert "end the column's name with (mM)" in invalid_cells(pool, kinds)[1]
+
+
 def test_blanks_are_counted_and_follow_the_stated_rule():
     pool = table(x=["1", "NA", "2", "9"], base=["DBU", "dbu", "", "None"])
     columns = choose_columns(pool, outcomes=[])

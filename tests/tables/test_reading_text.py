@@ -40,6 +40,7 @@ SAVED_AS = {
     "spare separator on the rows": CLEAN.replace("\n", ",\n").replace(",\n", "\n", 1),
     "spaces and quotes": CLEAN.replace(",", ", ").replace("0.25", '"0.25"'),
     "two sheets pasted together": CLEAN.replace("\nNA", "\nname,T (°C),dose (µL)\nNA"),
+    "units in the cells": CLEAN.replace("0.25", "0.25 µL").replace("40", "40°C"),
     "typographic numbers": CLEAN.replace("-5", "−5").replace("40", "４０"),
     "invisible characters": CLEAN.replace("None", "\u00a0No\u200bne\x00"),
 }
@@ -149,6 +150,10 @@ def test_a_dataframe_is_read_like_a_file():
         1: {"well": "p", "x": "0.30000000000000004", "n": "1", "ok": "True", "mixed": "a"},
         2: {"well": "q", "x": "", "n": "", "ok": "False", "mixed": "2"},
     }
+
+
+def test_verbatim_reading_respells_nothing(read):
+    assert read('a\n"2,6"\n"3,5"\n', verbatim=True).cells.a.tolist() == ["2,6", "3,5"]
 
 
 def test_a_missing_file_is_named(tmp_path):

@@ -59,6 +59,16 @@ def test_sheets_that_could_each_be_the_table_are_listed(save):
         read_table(path, sheet="friday")
 
 
+@pytest.mark.parametrize(("header", "expected"), [("yield (%)", ["85", "70"]), ("yield", ["85%", "70"])])
+def test_a_percentage_is_what_the_user_sees_not_a_hundredth_of_it(save, header, expected):
+    def edit(book):
+        book["data"]["C2"].number_format = "0.0%"
+        book["data"]["C3"].number_format = '0"%"'
+
+    path = save(edit, about=[["Notes"]], data=[[None, "name", header], [None, "a", 0.85], [None, "b", 70]])
+    assert read_table(path).cells[header].tolist() == expected
+
+
 def test_a_hidden_sheet_is_no_rival(save):
     path = save(lambda book: setattr(book["old"], "sheet_state", "hidden"), data=TABLE, old=TABLE[:2])
     assert read_table(path).cells.to_dict("list") == CELLS

@@ -1,5 +1,6 @@
 """Amounts and conditions, taken as they are."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +10,10 @@ from advisor.arrays import Floats
 from advisor.features.kinds import Options
 from advisor.features.matrix import Feature
 from advisor.tables.cells import numbers, text_of
-from advisor.tables.spelling import is_number
+from advisor.tables.spelling import ANY_STYLE, is_number
 
 NOT_KNOWN = ("", "na", "n/a", "#n/a", "nan", "null")  # how programs export a blank
+WITH_UNIT = ANY_STYLE + r"( ?[%°][^ 0-9]*| [^ 0-9]{1,5})"
 LARGEST = 1e30  # trees work in single precision
 
 
@@ -25,6 +27,8 @@ def problems(cells: pd.Series, cache: Path | None) -> dict[str, str]:
 def _problem(text: str) -> str:
     if "," in text and is_number(text):
         return f"could be {text.replace(',', '')} or {text.replace(',', '.')}"
+    if found := re.fullmatch(WITH_UNIT, text):
+        return f"is not a number; if '{found[1].strip()}' is the unit, end the column's name with ({found[1].strip()})"
     return "is not a number"
 
 
