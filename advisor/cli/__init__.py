@@ -13,6 +13,7 @@ from advisor.cli.loop import ingest, next_batch, sheet
 from advisor.cli.options import Directory
 from advisor.cli.output import emit_json, say
 from advisor.cli.record import add, exclude, log, undo
+from advisor.cli.report import report
 from advisor.cli.review import predict, results, status
 from advisor.cli.start import init
 from advisor.errors import AdvisorError
@@ -24,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 PANELS: dict[str, list[Callable[..., None]]] = {
-    "The lab loop": [demo, init, next_batch, ingest, status, predict],
+    "The lab loop": [demo, init, next_batch, ingest, status, predict, report],
     "The record": [sheet, results, log, undo, add, exclude],
     "Known labels": [benchmark, difficulty],
 }

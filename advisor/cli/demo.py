@@ -24,11 +24,13 @@ def demo(
     """Run a whole campaign against a built-in simulated lab, and leave it to explore."""
     from advisor.benchmark.demo import run_rounds, start_campaign
     from advisor.pools.labs import LABS
+    from advisor.report import write_report
 
     campaign = start_campaign(directory or _unused_folder(), LABS[lab], seed)
     rounds = run_rounds(campaign, LABS[lab], ROUNDS, BATCH)
     if json:
-        return emit_json({"path": campaign.path, "rounds": [asdict(each) for each in rounds]})
+        history = [asdict(each) for each in rounds]
+        return emit_json({"path": campaign.path, "rounds": history, "report": write_report(campaign).out})
     say(LABS[lab].description, "bold")
     say(f"Mapping {len(campaign.snapshot().pool):,} candidates, {BATCH} experiments a round.\n")
     say("Round  Experiments  Estimated F1  True macro F1", "bold")
@@ -38,6 +40,7 @@ def demo(
         say(f"{number:5}  {each.measured:11}  {estimate:>12}  {each.true_f1:.3f} {bar}")
     say(f"\n{campaign.status().advice}")
     say(f"The campaign is in {shown(campaign.path)}. Try: {command(campaign, 'status')}")
+    say(f"Open {shown(write_report(campaign).out)} to see the map.")
 
 
 def _unused_folder() -> Path:

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from advisor import __version__
 from advisor.parallel import progress
+from advisor.report.seal import GENERATOR, sealed
 from advisor.report.style import HEIGHT, WIDTH, house_style
 from advisor.tables.files import write_atomically
 
@@ -21,7 +22,7 @@ DPI = {"svg": 150, "png": 300}  # in an SVG, of the parts drawn with rasterized=
 @dataclass(frozen=True)
 class Text:
     text: str
-    tone: Literal["plain", "note", "warning", "command"] = "plain"
+    tone: Literal["plain", "verdict", "note", "warning", "command"] = "plain"
 
 
 @dataclass(frozen=True)
@@ -63,11 +64,14 @@ class Section:
     blocks: Sequence[Block]
 
 
+def charts_in(sections: Sequence[Section]) -> list[Chart]:
+    blocks = [block for section in sections for block in section.blocks]
+    return [chart for block in blocks if isinstance(block, Charts) for chart in block.charts]
+
+
 def write_page(path: Path, title: str, subtitle: str, sections: Sequence[Section], figures: Path | None = None) -> None:
     """Write the page and, into the folder `figures` if one is given, each chart as PNG and SVG."""
-    blocks = [block for section in sections for block in section.blocks]
-    charts = [chart for block in blocks if isinstance(block, Charts) for chart in block.charts]
-    images = {}
+    charts, images = charts_in(sections), {}
     with house_style(), progress("Drawing figures", len(charts)) as advance:
         for chart in charts:
             images[chart.name] = base64.b64encode(_render(chart, figures)).decode()
@@ -79,7 +83,7 @@ def write_page(path: Path, title: str, subtitle: str, sections: Sequence[Section
     page = templates.get_template("page.html").render(
         title=title, subtitle=subtitle, sections=sections, images=images, version=__version__
     )
-    write_atomically(path, page.encode())
+    write_atomically(path, sealed(page.replace("\r\n", "\n").encode()))
 
 
 def _render(chart: Chart, folder: Path | None) -> bytes:
@@ -88,12 +92,13 @@ def _render(chart: Chart, folder: Path | None) -> bytes:
     svg = _saved(figure, "svg")
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
-        write_atomically(folder / f"{chart.name}.svg", svg)
+        write_atomically(folder / f"{chart.name}.svg", sealed(svg))
         write_atomically(folder / f"{chart.name}.png", _saved(figure, "png"))
     return svg
 
 
 def _saved(figure: Figure, kind: str) -> bytes:
     file = io.BytesIO()
-    figure.savefig(file, format=kind, dpi=DPI[kind], metadata={"Date": None})
+    metadata = {"Software": GENERATOR} if kind == "png" else {"Date": None}
+    figure.savefig(file, format=kind, dpi=DPI[kind], metadata=metadata)
     return file.getvalue()

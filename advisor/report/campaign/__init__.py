@@ -1,0 +1,1 @@
+"""The report on a campaign. docs/report.md is its manual."""

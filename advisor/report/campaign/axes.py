@@ -1,0 +1,123 @@
+"""What a map can be drawn against: the pool's columns, computed descriptors and principal components."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from advisor.arrays import Floats
+from advisor.campaign.snapshot import Snapshot
+from advisor.errors import unknown
+from advisor.features.kinds import KINDS
+from advisor.features.matrix import Features
+from advisor.report.campaign.survey import survey
+from advisor.tables.cells import fold, numbers
+
+COMPONENTS = ("PC1", "PC2")
+BLANK = "(blank)"
+UNIT = re.compile(r"\s*[(\[].*[)\]]$")
+CHUNK = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """A value for every candidate: a number (NaN for a blank), or the place of its level among `levels`."""
+
+    name: str
+    values: Floats
+    levels: tuple[str, ...] = ()
+    label: str = ""  # if it says more than the name
+
+    @cached_property
+    def is_log(self) -> bool:
+        return not self.levels and spans_decades(self.values)
+
+    @cached_property
+    def positions(self) -> Floats:
+        return np.log10(self.values) if self.is_log else self.values
+
+    def spell(self, value: float) -> str:
+        return self.levels[int(value)] if self.levels else f"{value:.10g}"
+
+
+def spans_decades(values: Floats) -> bool:
+    """Whether the values are positive, and so spread that a linear scale would crush half of them into its tenth."""
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    return bool(0 < low <= high / 100 and np.nanmedian(np.unique(values[survey(len(values))])) <= high / 9)
+
+
+class Axes:
+    """Builds an axis when it is first asked for, by its name."""
+
+    def __init__(self, snapshot: Snapshot, features: Features) -> None:
+        self.snapshot, self.features = snapshot, features
+        self.computed = {
+            feature.name: at
+            for at, feature in enumerate(features.columns)
+            if feature.encoding != "level" and feature.name != feature.source
+        }
+        self._built: dict[str, Axis] = {}
+
+    def find(self, given: str) -> str | None:
+        """The name as given, or the only one that it is but for case, spacing, a unit or a descriptor's column."""
+        names = list(dict.fromkeys([*self.snapshot.pool.columns, *self.computed, *COMPONENTS]))
+        for key in (str, fold, lambda name: fold(UNIT.sub("", name)), lambda name: fold(name.rpartition(": ")[2])):
+            alike = [name for name in names if key(name) == (given if key is str else fold(given))]
+            if alike:
+                return alike[0] if len(alike) == 1 else None
+        return None
+
+    def name(self, given: str) -> str:
+        if name := self.find(given):
+            return name
+        raise unknown("column or descriptor", given, [*self.snapshot.pool.columns, *COMPONENTS, *self.computed])
+
+    def __getitem__(self, name: str) -> Axis:
+        if name not in self._built:
+            if name in self.snapshot.pool.columns:
+                self._built[name] = self._column(name)
+            elif name in self.computed:
+                self._built[name] = Axis(name, self.features.values[:, self.computed[name]].astype(float))
+            else:
+                self._built[name] = self._components[COMPONENTS.index(name)]
+        return self._built[name]
+
+    def keys(self, name: str, texts: list[str]) -> list[str]:
+        """Equal for two spellings of one level, as they are to the model."""
+        kind = self.snapshot.settings.features.get(name, "category")
+        return KINDS.load(kind).identify(pd.Series(texts, dtype="str"), self.snapshot.folder.cache)
+
+    def _column(self, name: str) -> Axis:
+        cells, kind = self.snapshot.pool.cells[name], self.snapshot.settings.features.get(name)
+        if kind in ("number", None):
+            values = numbers(cells)
+            if kind or (np.isnan(values) == (cells == "")).all():
+                return Axis(name, values)
+        codes, texts = pd.factorize(cells)
+        _, first, levels = np.unique(self.keys(name, texts.tolist()), return_index=True, return_inverse=True)
+        places = first.argsort().argsort()  # levels keep the pool's order
+        return Axis(name, places[levels][codes].astype(float), tuple(texts[at] or BLANK for at in np.sort(first)))
+
+    @cached_property
+    def _components(self) -> list[Axis]:
+        """Numbers are standardised and clipped, so that one giant molecule sets no direction. Bits stay as they are."""
+        from sklearn.decomposition import PCA
+
+        values = self.features.values
+        sample = values[survey(len(values))].astype(float)
+        is_plain = self.features.encoded_as("bit") | self.features.encoded_as("level") | (np.ptp(sample, axis=0) == 0)
+        centre, scale = sample.mean(axis=0), np.where(is_plain, 1, sample.std(axis=0))
+
+        def scaled(rows: Floats) -> Floats:
+            return np.pad(((rows - centre) / scale).clip(-4, 4), [(0, 0), (0, 1)])  # a lone feature gets a partner
+
+        with np.errstate(invalid="ignore"):
+            pca = PCA(2, random_state=0).fit(scaled(np.vstack([sample, sample[:1]])))
+        scores = np.vstack([pca.transform(scaled(values[at : at + CHUNK])) for at in range(0, len(values), CHUNK)])
+        shares = np.nan_to_num(pca.explained_variance_ratio_)
+        return [
+            Axis(name, scores[:, at].round(9), label=f"{name} ({shares[at]:.0%} of the features' variance)")
+            for at, name in enumerate(COMPONENTS)
+        ]

@@ -1,0 +1,148 @@
+"""What a map shows: classes or a quantity under the candidates, and marks on those that have been tried."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import to_rgba
+
+from advisor.arrays import Floats, Ints
+from advisor.models.protocol import Classes
+from advisor.report.campaign.study import Finding, Study
+from advisor.report.style import COLOURS, GREY, INK, colour, marker
+from advisor.strategy.measured import pass_or_fail
+
+TARGET_STYLES = (1, 0)  # missing a target is class 0 and meeting it class 1, but meeting it takes the colour of "yes"
+
+
+@dataclass(frozen=True)
+class Mark:
+    label: str
+    rows: Ints
+    marker: str
+    face: str
+    edge: str = "white"
+    values: Floats | None = None  # to be coloured on the map's scale
+
+    @property
+    def style(self) -> dict[str, Any]:
+        if self.marker == "x":
+            return {"marker": "x", "color": self.face, "linewidths": 1.6}
+        return {"marker": self.marker, "facecolors": self.face, "edgecolors": self.edge, "linewidths": 0.8}
+
+
+@dataclass(frozen=True)
+class Regions:
+    title: str
+    names: list[str]
+    styles: tuple[int, ...]  # each class's number in the palette
+    calls: Ints | None  # None with no model
+    marks: list[Mark]  # one for each class, then the others
+    wanted: int | None = 1
+
+    @property
+    def lead(self) -> int:
+        """Of two classes, the one whose share is worth stating: the wanted one, or else the rarer."""
+        assert self.calls is not None
+        return int(self.calls.mean() < 0.5) if self.wanted is None else self.wanted
+
+    def tints(self, strength: float) -> Floats:
+        """Paler than the marks that stand on them. When the palette comes round again, it does so darker."""
+        strengths = np.array([strength * (1, 1.7, 0.5)[style // len(COLOURS) % 3] for style in self.styles]).clip(0, 1)
+        return 1 - strengths[:, None] * (1 - np.array([to_rgba(colour(style)) for style in self.styles]))
+
+
+@dataclass(frozen=True)
+class Shades:
+    title: str
+    label: str
+    values: Floats
+    limits: tuple[float, float]
+    palette: str
+    marks: list[Mark]
+    borders: Ints | None = None  # the classes to draw lines between
+    is_chance: bool = False
+
+
+def regions(study: Study, finding: Finding) -> Regions:
+    """An outcome's classes, or where a number meets its target."""
+    names = finding.class_names
+    styles = tuple(range(len(names))) if finding.outcome.classes else TARGET_STYLES
+    rows, codes = _measured_classes(finding)
+    marks = _marks(study, names, styles, rows, codes, finding.map.results.rows)
+    calls = finding.map.prediction.calls if finding.map.fit else None
+    return Regions(
+        finding.name, names, styles, calls, marks, finding.map.wanted[0] if finding.outcome.has_target else None
+    )
+
+
+def joint_regions(study: Study) -> Regions:
+    """One miss settles a candidate; meeting every target takes a result for each."""
+    met, missed = [], []
+    for finding in study.findings:
+        rows, codes = _measured_classes(finding)
+        rows = np.unique(rows)
+        if finding.map.fit:  # replicates that disagree count as the map has them
+            is_met = np.isin(finding.map.prediction.calls[rows], finding.map.wanted)
+        else:
+            is_met = np.full(len(rows), np.isin(codes, finding.map.wanted).all())
+        met.append(set(rows[is_met].tolist()))
+        missed.append(set(rows[~is_met].tolist()))
+    classes = [sorted(set.union(*missed)), sorted(set.intersection(*met))]
+    rows, codes = np.array(classes[0] + classes[1], dtype=int), np.repeat([0, 1], [len(each) for each in classes])
+    names = ["misses a target", "meets every target"]
+    marks = _marks(study, names, TARGET_STYLES, rows, codes, study.map.measured)
+    return Regions("All targets", names, TARGET_STYLES, study.map.meets.astype(int) if study.has_model else None, marks)
+
+
+def doubt(study: Study, shown: Regions) -> Shades:
+    """The chance that the class on the map is not the true one."""
+    assert shown.calls is not None
+    if len(study.findings) > 1:
+        wrong = np.where(study.map.meets, 1 - study.map.p_target, study.map.p_target)
+    else:
+        wrong = 1 - study.map.outcomes[0].prediction.probabilities[np.arange(len(shown.calls)), shown.calls]
+    label = "Chance that the prediction is wrong"
+    return Shades("Uncertainty", label, wrong, (0, 0.5), "Greys", shown.marks, is_chance=True)
+
+
+def numbers(study: Study, finding: Finding) -> Shades | None:
+    """The predicted number, with the readings on the same scale."""
+    prediction, results = finding.map.prediction, finding.map.results
+    if prediction.mean is None:
+        return None
+    readings = Mark("measured", results.rows, "o", GREY, values=results.values.astype(float))
+    limits = np.quantile(prediction.mean, [0.005, 0.995])
+    marks = [readings, *_unmeasured(study)]
+    return Shades(finding.name, "Predicted value", prediction.mean, tuple(limits), "viridis", marks, prediction.calls)
+
+
+def spread(study: Study, finding: Finding) -> Shades | None:
+    sd = finding.map.prediction.sd
+    if sd is None:
+        return None
+    marks = [Mark("measured", np.unique(finding.map.results.rows), "o", INK), *_unmeasured(study)]
+    label = "Standard deviation of the prediction"
+    return Shades(f"Uncertainty in {finding.name}", label, sd, (0, float(np.quantile(sd, 0.995))), "Greys", marks)
+
+
+def _measured_classes(finding: Finding) -> tuple[Ints, Ints]:
+    results = finding.map.results
+    if not isinstance(results.target, Classes):
+        nothing = replace(results, rows=results.rows[:0], values=results.values[:0])
+        results = pass_or_fail(results, finding.window) if finding.window else nothing
+    return results.rows, results.values.astype(int)
+
+
+def _marks(study: Study, names: list[str], styles: tuple[int, ...], rows: Ints, codes: Ints, tried: Ints) -> list[Mark]:
+    """Replicates that agree share a mark, and those that don't each have their own."""
+    classes = [
+        Mark(name, np.unique(rows[codes == code]), marker(style), colour(style))
+        for code, (name, style) in enumerate(zip(names, styles, strict=True))
+    ]
+    return [*classes, Mark("measured, undecided", np.setdiff1d(tried, rows), "h", GREY), *_unmeasured(study)]
+
+
+def _unmeasured(study: Study) -> list[Mark]:
+    failed = np.setdiff1d(study.rows_at("failed"), study.map.measured)
+    return [Mark("pending", study.rows_at("pending"), "o", "white", INK), Mark("failed", failed, "x", INK)]

@@ -1,0 +1,61 @@
+"""Drawn structures."""
+
+import io
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.image import imread
+
+from advisor.arrays import Ints
+from advisor.report.campaign.labels import shortened, wrapped
+from advisor.report.campaign.study import Study
+from advisor.report.page import Chart
+from advisor.report.style import GREY, WIDTH
+
+MOST, ACROSS = 6, 2
+PIXELS = (600, 380)
+MOST_ATOMS = 300  # beyond which a drawing takes long and shows nothing
+
+
+def gallery(study: Study, name: str, title: str, rows: Ints, notes: Sequence[str]) -> list[Chart]:
+    """The first few of these candidates, with a note on each; nothing if the pool holds no molecules."""
+    columns = [column for column, kind in study.snapshot.settings.features.items() if kind == "smiles"]
+    if not columns or not len(rows):
+        return []
+    cells, id_column = study.cells(rows[:MOST]), study.snapshot.settings.id
+    molecules = [".".join(each.split()[0] for each in texts if each) for texts in cells[columns].to_numpy()]
+    names = cells["candidate"] + (" " + cells[id_column] if id_column else "")
+    labels = [(shortened(each, 30), note) for each, note in zip(names, notes, strict=False)]
+    caption = f"{title}: the first {MOST} of {len(rows):,}." if len(rows) > MOST else f"{title}."
+    draw = partial(_draw, molecules=molecules, labels=labels, title=title)
+    return [Chart(name, caption, draw, (WIDTH, 0.35 + 1.85 * -(-len(molecules) // ACROSS)))]
+
+
+def _draw(figure: Figure, molecules: list[str], labels: list[tuple[str, str]], title: str) -> None:
+    figure.suptitle(wrapped(title, 48, 2), x=0.02, ha="left", fontsize=10.5, fontweight="bold")
+    for place, (smiles, label) in enumerate(zip(molecules, labels, strict=True), 1):
+        axes = figure.add_subplot(-(-len(molecules) // ACROSS), ACROSS, place, xticks=[], yticks=[], frame_on=False)
+        axes.set_xlabel("\n".join(wrapped(line, 30, 1) for line in label), fontsize=9.5, labelpad=0)
+        if (picture := _picture(smiles)) is None:
+            axes.text(0.5, 0.5, "not drawn", ha="center", color=GREY)
+        else:
+            axes.imshow(picture, interpolation="none")
+
+
+def _picture(smiles: str) -> np.ndarray | None:
+    from rdkit import Chem, rdBase
+    from rdkit.Chem.Draw import rdMolDraw2D
+
+    with rdBase.BlockLogs():
+        molecule = Chem.MolFromSmiles(smiles)
+        if molecule is None or not 0 < molecule.GetNumAtoms() <= MOST_ATOMS:
+            return None
+        drawer = rdMolDraw2D.MolDraw2DCairo(*PIXELS)
+        options = drawer.drawOptions()
+        options.bondLineWidth, options.minFontSize, options.fixedBondLength = 3, 22, 55
+        options.useBWAtomPalette()  # colours stand for classes here, and yellow sulfur is lost on white
+        rdMolDraw2D.PrepareAndDrawMolecule(drawer, molecule)
+        drawer.FinishDrawing()
+    return imread(io.BytesIO(drawer.GetDrawingText()), "png")

@@ -1,0 +1,128 @@
+"""The figures that are not maps. Each fills an empty figure."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, PercentFormatter
+
+from advisor.arrays import Floats, Ints
+from advisor.models.protocol import Window
+from advisor.report.campaign.axes import spans_decades
+from advisor.report.campaign.labels import percent, wrapped
+from advisor.report.style import GREY, INK, colour, legend_below
+
+SLATE, PALE = "#46566b", "#c3cad4"  # for what is no class, since the palette's colours stand for classes
+TARGET = {"color": colour(0), "alpha": 0.13, "linewidth": 0, "label": "target"}
+
+
+def estimates(figure: Figure, points: Floats, title: str, label: str, top: float | None) -> None:
+    """`points` has a row for each round: candidates measured, the estimate, and the ends of its interval."""
+    axes = _axes(figure, title, "Candidates measured", label)
+    measured, estimate, low, high = points.T
+    if len(points) > 1:
+        axes.fill_between(measured, low, high, color=PALE, alpha=0.6, linewidth=0, label="80% interval")
+    else:
+        axes.vlines(measured, low, high, color=PALE, linewidth=7, label="80% interval")
+    axes.plot(measured, estimate, "o-", color=SLATE, label="estimate", clip_on=False)
+    axes.set(xlim=(0, measured.max() * 1.05), ylim=(np.floor(low.min() * 10) / 10 if top else 0, top))
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    axes.grid(axis="y")
+    _key(figure, axes)
+
+
+def came_true(figure: Figure, batches: Sequence[int], right: Ints, total: Ints) -> None:
+    axes = _axes(figure, "Predictions made before each batch", "Batch", "Predictions")
+    axes.bar(batches, right, color=SLATE, label="came true")
+    axes.bar(batches, total - right, bottom=right, color=PALE, label="did not")
+    axes.set_xlim(min(batches) - 1, max(batches) + 1)
+    axes.set_xticks(batches[:: len(batches) // 12 + 1])
+    axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+    axes.grid(axis="y")
+    _key(figure, axes)
+
+
+def importance(figure: Figure, shares: pd.Series, title: str) -> None:
+    axes = _axes(figure, "", "Share of the map's variation")
+    figure.suptitle(wrapped(title, 48, 2), x=0.02, ha="left", fontsize=10.5, fontweight="bold")
+    bars = axes.barh(range(len(shares)), shares.to_numpy(), 0.68, color=SLATE)
+    axes.bar_label(bars, [percent(share) for share in shares], padding=3, fontsize=9.5)
+    axes.set_yticks(range(len(shares)), [wrapped(name, 27, 2) for name in shares.index], fontsize=9.5)
+    axes.set(xlim=(0, shares.max() * 1.18), ylim=(len(shares) - 0.4, -0.6), xticks=[])
+    axes.tick_params(axis="y", length=0)
+    axes.spines["bottom"].set_visible(False)
+
+
+def parity(
+    figure: Figure,
+    measured: Floats,
+    censored: Ints,
+    predicted: Floats,
+    sd: Floats | None,
+    name: str,
+    title: str,
+    window: Window | None,
+) -> None:
+    """A censored reading is an arrowhead, pointing to where its value lies."""
+    axes = _axes(figure, title, f"Measured {name}", f"Predicted {name}")
+    both = np.r_[measured, predicted]
+    if spans_decades(both):
+        _log_scale(axes, "xy")
+    axes.plot(*[[both.min(), both.max()]] * 2, color=GREY, linewidth=0.9, linestyle="--", label="perfect")
+    limits, crowded = axes.get_xlim(), len(measured) > 400
+    if sd is not None and not crowded:
+        axes.vlines(measured, predicted - sd, predicted + sd, color=PALE, linewidth=1, zorder=1, label="± 1 sd")
+    for side, shape, label in ((0, "o", "result"), (-1, "<", "less than"), (1, ">", "more than")):
+        if (these := censored == side).any():
+            style = {"color": SLATE, "edgecolors": "white", "linewidths": 0.5, "rasterized": crowded, "zorder": 3}
+            axes.scatter(measured[these], predicted[these], 9 if crowded else 30, marker=shape, label=label, **style)
+    if window and (edges := _inside(window, limits)):
+        axes.fill_between(edges, *edges, **TARGET)
+    axes.set(xlim=limits, ylim=limits, box_aspect=1)
+    _key(figure, axes)
+
+
+def distribution(figure: Figure, predicted: Floats | None, measured: Floats, name: str, window: Window | None) -> None:
+    axes = _axes(figure, "Distribution", name, "Share")
+    both = np.r_[measured, np.quantile(predicted, [0, 0.25, 0.5, 0.75, 1]) if predicted is not None else []]
+    if spans_decades(both):
+        _log_scale(axes, "x")
+        edges = np.geomspace(both.min(), both.max(), 21)
+    else:
+        edges = np.histogram_bin_edges(both, 20)
+    if predicted is not None:
+        shares = np.histogram(predicted, edges)[0] / len(predicted)
+        axes.stairs(shares, edges, fill=True, color=PALE, label="pool, predicted")
+    axes.stairs(np.histogram(measured, edges)[0] / len(measured), edges, color=INK, linewidth=1.4, label="measured")
+    limits = axes.get_xlim()
+    if window and (inside := _inside(window, limits)):
+        axes.axvspan(*inside, **TARGET)
+    axes.set_xlim(limits)
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    _key(figure, axes)
+
+
+def _axes(figure: Figure, title: str, across: str, up: str = "") -> Axes:
+    axes = figure.subplots()
+    axes.set(title=wrapped(title, 40, 2), xlabel=wrapped(across, 44, 2), ylabel=wrapped(up, 36, 2))
+    return axes
+
+
+def _key(figure: Figure, axes: Axes) -> None:
+    legend_below(figure, *axes.get_legend_handles_labels())
+
+
+def _log_scale(axes: Axes, which: str) -> None:
+    for letter in which:
+        axes.set(**{f"{letter}scale": "log"})
+        ruler = getattr(axes, f"{letter}axis")
+        ruler.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        ruler.set_minor_formatter(NullFormatter())
+
+
+def _inside(window: Window, limits: tuple[float, float]) -> tuple[float, float] | None:
+    low, high = max(window.low, limits[0]), min(window.high, limits[1])
+    return (low, high) if low < high else None

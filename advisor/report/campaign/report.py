@@ -1,0 +1,95 @@
+"""Writing the report, and never over the campaign's record or a file of the user's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from advisor.campaign.campaign import Campaign, StepName
+from advisor.campaign.exports import check_not_record
+from advisor.campaign.snapshot import Snapshot
+from advisor.campaign.status import status_of
+from advisor.errors import AdvisorError
+from advisor.parallel import progress, single_threaded
+from advisor.report.campaign.axes import Axes
+from advisor.report.campaign.plane import axis_names, choose_plane
+from advisor.report.campaign.sections import accuracy, answer, atlas, candidates, drivers, methods, record, surprises
+from advisor.report.campaign.slices import Fix, take_slice
+from advisor.report.campaign.study import Study
+from advisor.report.page import Section, charts_in, write_page
+from advisor.report.seal import is_ours
+
+
+@dataclass(frozen=True)
+class Written:
+    out: Path
+    figures: list[Path]
+    axes: list[str]
+    view: str  # the axes and the slice, in words
+
+
+def write_report(
+    campaign: Campaign,
+    out: str | Path | None = None,
+    *,
+    figures: str | Path | None = None,
+    axes: str | Sequence[str] = (),
+    fix: Fix = (),
+    at: StepName | None = None,
+    force: bool = False,
+) -> Written:
+    """Write the campaign's report as one HTML file, by default report.html in its folder.
+
+    `figures` is a folder for each figure as PNG and SVG. `axes` names two columns or descriptors to draw the map
+    against, or three for a triangle. `fix` takes a slice, as {"T": 300} or {"T": (290, 310)}. `at` looks at an earlier
+    step. `force` writes over a page or figure that is not as advisor wrote it.
+    """
+    snapshot = campaign.snapshot(at)
+    page = Path(out or campaign.path / "report.html").expanduser().absolute()
+    folder = None if figures is None else Path(figures).expanduser().absolute()
+    _check_places(snapshot, page, folder)
+    _check_files(snapshot, [page], force)
+    choices = Axes(snapshot, campaign.modeller.features(snapshot))
+    names, part = axis_names(choices, axes), take_slice(choices, fix)
+
+    current = campaign.modeller.map(snapshot)
+    study = Study(snapshot, current, status_of(snapshot, campaign.modeller.assessment(snapshot)))
+    with single_threaded(), progress("Studying the map"):
+        plane = choose_plane(choices, part, names, study.importance)
+        sections = [
+            Section("Where things stand", answer.blocks(study)),
+            Section("The map", atlas.blocks(study, plane, choices)),
+            Section("Accuracy", accuracy.blocks(study)),
+            Section("Surprising results", surprises.blocks(study)),
+            Section("What matters", drivers.blocks(study)),
+            Section("Candidates", candidates.blocks(study)),
+            Section("The record", record.blocks(study)),
+            Section("Methods", methods.blocks(study)),
+        ]
+    sections = [section for section in sections if section.blocks]
+    charts = charts_in(sections)
+    files = [folder / f"{chart.name}.{kind}" for chart in charts for kind in ("png", "svg")] if folder else []
+    _check_files(snapshot, files, force)
+
+    page.parent.mkdir(parents=True, exist_ok=True)
+    last = snapshot.state.steps[-1]
+    subtitle = f"Campaign {snapshot.state.init.tag}, after step {last.number} of {last.time:%Y-%m-%d %H:%M} UTC."
+    write_page(page, campaign.path.name, subtitle, sections, folder)
+    return Written(page, files, [axis.name for axis in plane.axes], plane.in_words)
+
+
+def _check_places(snapshot: Snapshot, page: Path, folder: Path | None) -> None:
+    check_not_record(snapshot, page)
+    if page.suffix.lower() not in (".html", ".htm"):
+        remedy = "Give a name that ends in .html. For pictures, add --figures DIR; for a PDF, print the page."
+        raise AdvisorError(f"The report is a web page, so it can't be saved as {page.name}.", remedy=remedy)
+    if folder and (folder.is_file() or folder == page or snapshot.folder.holds_record(folder)):
+        what = "part of the campaign's record" if snapshot.folder.holds_record(folder) else "a file"
+        raise AdvisorError(f"{folder} is {what}, so the figures can't go in it.", remedy="Choose another folder.")
+
+
+def _check_files(snapshot: Snapshot, paths: list[Path], force: bool) -> None:
+    for path in paths:
+        check_not_record(snapshot, path)
+    if not force and (theirs := [str(path) for path in paths if path.exists() and not is_ours(path)]):
+        message = "The report would write over files that are not as advisor wrote them:"
+        raise AdvisorError(message, theirs, "Choose another name, or add --force to write over them.")

@@ -1,0 +1,115 @@
+"""How good the map is thought to be, and how its predictions have fared."""
+
+from collections import Counter
+from functools import partial
+
+import numpy as np
+
+from advisor.campaign.steps import Guess
+from advisor.report.campaign import plots
+from advisor.report.campaign.labels import number
+from advisor.report.campaign.sections.answer import error_subject
+from advisor.report.campaign.study import Finding, Study
+from advisor.report.page import Block, Chart, Charts, Table
+from advisor.report.style import WIDTH
+from advisor.strategy.measured import sides
+
+SQUARE = (WIDTH, 4.5)
+
+
+def blocks(study: Study) -> list[Block]:
+    charts = [*_estimates(study), *_came_true(study)]
+    found: list[Block] = [Charts(charts)] if charts else []
+    for finding in study.findings:
+        forecasts = _forecasts(study, finding)
+        if finding.outcome.classes and forecasts:
+            found.append(_confusion(finding, forecasts))
+        elif not finding.outcome.classes and len(finding.map.results.rows):
+            found.append(Charts([*_parity(finding, forecasts), _distribution(finding)]))
+    return found
+
+
+def _estimates(study: Study) -> list[Chart]:
+    charts, caption = [], "What the model expected of its own map over the whole pool, before each batch and now."
+    for measure in ("f1", "error"):
+        points = {
+            each.measured: (each.measured, getattr(each, f"estimated_{measure}"), *interval)
+            for each in (*study.status.rounds, study.status)
+            if (interval := getattr(each, f"estimated_{measure}_interval"))
+        }
+        if study.status.measured in points:
+            draw = partial(plots.estimates, points=np.array(sorted(points.values())))
+            if measure == "f1":
+                draw = partial(draw, title="Estimated accuracy", label="Macro F1", top=1)
+            else:
+                draw = partial(
+                    draw, title=f"Estimated error in {error_subject(study)}", label="Mean absolute error", top=None
+                )
+            charts.append(Chart(f"estimated-{measure}", caption, draw))
+    return charts
+
+
+def _came_true(study: Study) -> list[Chart]:
+    state = study.snapshot.state
+    numbers = {state.label(batch): batch for batch in state.batches}
+    rounds = [each for each in study.status.rounds if each.predicted]
+    if not rounds:
+        return []
+    right, total = np.array([(each.came_true, each.predicted) for each in rounds]).T
+    caption = (
+        f"{right.sum():,} of {total.sum():,} came true{', counting each outcome' * (len(study.findings) > 1)}. Batches "
+        "that improve the map go where the model is in doubt, so fewer come true than would over the whole pool."
+    )
+    draw = partial(plots.came_true, batches=[numbers[each.batch] for each in rounds], right=right, total=total)
+    return [Chart("came-true", caption, draw)]
+
+
+def _forecasts(study: Study, finding: Finding) -> list[tuple[Guess, str]]:
+    """What was predicted of each experiment when it was proposed, and its first result."""
+    return [
+        (guess, values[0])
+        for experiment in study.snapshot.state
+        if (guess := experiment.predicted.get(finding.name))
+        and guess.value is not None
+        and (values := experiment.values(finding.name))
+    ]
+
+
+def _confusion(finding: Finding, forecasts: list[tuple[Guess, str]]) -> Table:
+    read = finding.outcome.read
+    counts = Counter((read(str(guess.value)), read(value)) for guess, value in forecasts)
+    names = [name for name in finding.outcome.names if any(name in pair for pair in counts)]
+    rows = [[predicted, *(counts[predicted, measured] for measured in names)] for predicted in names]
+    headers = ["Predicted", *(f"Measured as {name}" for name in names)]
+    return Table(f"{finding.name}: predicted before the batch, and then measured", headers, rows)
+
+
+def _parity(finding: Finding, forecasts: list[tuple[Guess, str]]) -> list[Chart]:
+    charts, results, held_out = [], finding.map.results, finding.held_out
+    draw = partial(plots.parity, name=finding.name, window=finding.window)
+    if held_out and (known := np.isfinite(held_out.expected)).any():
+        measured, censored, expected = results.values[known], sides(results)[known], held_out.expected[known]
+        errors = abs(measured - expected)[censored == 0]
+        caption = (
+            f"Each result, predicted by the default model from the others ({held_out.folds} folds). "
+            + (f"The mean absolute error is {number(errors.mean())}. " if len(errors) else "")
+            + "The results are no random sample, so that is not the error over the pool."
+        )
+        plot = partial(draw, measured=measured, censored=censored, predicted=expected, sd=held_out.sd[known])
+        charts.append(Chart(f"parity{finding.suffix}", caption, partial(plot, title="Held out"), SQUARE))
+    if forecasts:
+        measured, censored = np.array([finding.outcome.encode(value) for _, value in forecasts]).T
+        predicted = np.array([guess.value for guess, _ in forecasts], dtype=float)
+        plot = partial(draw, measured=measured, censored=censored, predicted=predicted, sd=None)
+        caption = "What was predicted when each experiment was proposed, against what it then gave."
+        plot = partial(plot, title="Predicted before the batch")
+        charts.append(Chart(f"parity-before{finding.suffix}", caption, plot, SQUARE))
+    return charts
+
+
+def _distribution(finding: Finding) -> Chart:
+    results, predicted = finding.map.results, finding.map.prediction.mean
+    caption = "The readings so far" + ("." if predicted is None else ", and the predictions for the whole pool.")
+    caption += " A reading such as <0.1 counts at its limit." * bool(sides(results).any())
+    draw = partial(plots.distribution, predicted=predicted, measured=results.values, name=finding.name)
+    return Chart(f"distribution{finding.suffix}", caption, partial(draw, window=finding.window))

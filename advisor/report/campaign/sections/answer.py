@@ -1,0 +1,67 @@
+"""First the answer: how many experiments, how good the map is, and whether to go on."""
+
+import numpy as np
+
+from advisor.campaign.frames import counted
+from advisor.models.protocol import Quantiles
+from advisor.report.campaign.labels import number, percent
+from advisor.report.campaign.layers import Regions, joint_regions, regions
+from advisor.report.campaign.study import Study
+from advisor.report.page import Block, Facts, Table, Text
+
+
+def blocks(study: Study) -> list[Block]:
+    status = study.status
+    others = [f"{count:,} {stage}" for stage in ("pending", "failed", "excluded") if (count := getattr(status, stage))]
+    facts = [(f"{status.measured:,} measured", "; ".join([f"of {counted(status.candidates, 'candidate')}", *others]))]
+    if status.estimated_f1_interval:
+        low, high = status.estimated_f1_interval
+        facts.append((f"F1 {status.estimated_f1:.2f}", f"estimated; 80% interval {low:.2f} to {high:.2f}"))
+    if status.estimated_error is not None and status.estimated_error_interval:
+        low, high = status.estimated_error_interval
+        meaning = f"estimated, in {error_subject(study)}; 80% interval {number(low)} to {number(high)}"
+        facts.append((f"Error {number(status.estimated_error)}", meaning))
+    if len(facts) == 1:
+        facts.append(("No estimate", "of the map's accuracy yet"))
+    return [Text(status.advice, "verdict"), Facts(facts), *_meaning(study), _counts(study)]
+
+
+def error_subject(study: Study) -> str:
+    """The estimated error is that of the first numeric outcome."""
+    findings = [finding for finding in study.findings if not finding.outcome.classes]
+    finding = next((each for each in findings if each.map.fit), findings[0])
+    return finding.name + " within its target" * isinstance(finding.map.results.target, Quantiles)
+
+
+def _meaning(study: Study) -> list[Block]:
+    status, sentences = study.status, []
+    if status.estimated_f1_interval:
+        classes = "meeting every target and not" if len(study.findings) > 1 else "the classes"
+        sentences.append(f"F1 is the macro F1 over the whole pool: 1 is a perfect map, and {classes} count alike.")
+    if status.estimated_error_interval:
+        sentences.append("The error is the mean absolute error.")
+    if not study.has_model:
+        sentences.append("There is no model until two different results have been seen, so nothing is predicted.")
+    return [Text(" ".join(sentences), "note")] if sentences else []
+
+
+def _counts(study: Study) -> Table:
+    layers = [regions(study, finding) for finding in study.findings]
+    layers += [joint_regions(study)] if len(layers) > 1 else []
+    headers = ["Outcome", "Class", "Measured", "Predicted in the pool"]
+    rows = [row for layer in layers for row in _rows(layer)]
+    if len(layers) == 1:
+        headers, rows = [layers[0].title, *headers[2:]], [row[1:] for row in rows]
+    end = None if study.has_model else -1
+    return Table("", headers[:end], [row[:end] for row in rows])
+
+
+def _rows(layer: Regions) -> list[list[str]]:
+    predicted = [""] * len(layer.names)
+    if layer.calls is not None:
+        counts = np.bincount(layer.calls, minlength=len(layer.names))
+        predicted = [f"{count:,} ({percent(count / len(layer.calls))})" for count in counts]
+    return [
+        [layer.title * (code == 0), name, f"{len(layer.marks[code].rows):,}", predicted[code]]
+        for code, name in enumerate(layer.names)
+    ]

@@ -1,0 +1,32 @@
+"""The history, and the results with their notes."""
+
+from advisor.campaign.frames import log_frame, results_frame
+from advisor.report.campaign.labels import shortened
+from advisor.report.campaign.study import Study
+from advisor.report.campaign.tables import LONGEST_CELL, MOST_ROWS, candidate_table
+from advisor.report.page import Block, Table, Text
+
+
+def blocks(study: Study) -> list[Block]:
+    return [*_history(study), *_results(study)]
+
+
+def _history(study: Study) -> list[Block]:
+    log = log_frame(study.snapshot.state).iloc[::-1]
+    rows = [
+        (step, f"{time:%Y-%m-%d %H:%M}", shortened(summary, LONGEST_CELL) + " (undone)" * undone)
+        for step, time, summary, undone in log[["step", "time", "summary", "undone"]].to_numpy()[:MOST_ROWS]
+    ]
+    table = Table("History, latest first", ["Step", "Time (UTC)", "What happened"], rows)
+    return [table, Text("`advisor log` lists the earlier steps.", "note")] if len(log) > MOST_ROWS else [table]
+
+
+def _results(study: Study) -> list[Block]:
+    frame, state = results_frame(study.snapshot).iloc[::-1], study.snapshot.state
+    if frame.empty:
+        return []
+    numbers = {state.label(batch): str(batch) for batch in state.batches}
+    said = {"batch": [numbers.get(label, "") for label in frame["batch"]]}
+    said |= {finding.name: frame[finding.name].tolist() for finding in study.findings}
+    said |= {name: frame[name].tolist() for name in ("status", "notes") if (frame[name] != "").any()}
+    return candidate_table(study, "Results, latest batch first", study.snapshot.pool.rows(frame["candidate"]), said)
