@@ -48,7 +48,8 @@ ALCOHOLS = {
 
 def esters(folder: Path) -> Campaign:
     rows = [(f"{a} {b}", f"{left}OC(=O){right}") for a, left in ALCOHOLS.items() for b, right in ACIDS.items()]
-    pool = pd.DataFrame(rows, columns=["name", "smiles"])
+    pool = HERE / "esters.csv"
+    pd.DataFrame(rows, columns=["name", "smiles"]).to_csv(pool, index=False)
     return Campaign.create(folder, pool=pool, outcome="log S", above=-1.5, smiles="smiles", id="name")
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from advisor.campaign.ingest import Options, Plan, plan_ingest
+from advisor.campaign.ingest import Plan, plan_pool_results
 from advisor.campaign.lines import Problems
 from advisor.campaign.pool import added_id
 from advisor.campaign.snapshot import Snapshot
@@ -14,6 +14,8 @@ from advisor.features.columns import Kind, identity, invalid_cells
 from advisor.features.levels import read_levels
 from advisor.tables.cells import numbers
 from advisor.tables.reader import Table, read_table
+
+MAX_ADDED = 100_000  # they live in the history, which every command reads
 
 
 def valid_rows(table: Table, kinds: dict[str, Kind], skip_invalid: bool, cache: Path) -> tuple[Table, list[str]]:
@@ -37,16 +39,16 @@ def plan_addition(snapshot: Snapshot, table: Table, source: Source, skip_invalid
     valid, skipped = valid_rows(Table(table.name, cells), settings.features, skip_invalid, snapshot.folder.cache)
     cells = valid.cells
     for column, file in settings.levels.items():
-        read_levels(read_table(snapshot.folder.levels / file), column, cells[column])
+        read_levels(read_table(snapshot.folder.levels / file, verbatim=True), column, cells[column])
 
     candidates, added = _name_candidates(snapshot, valid)
-    outcomes = {each.name: header for each in snapshot.outcomes if (header := table.find(each.name))}
-    action = Ingest(kind="add", source=source, added=added)
-    if outcomes:
-        results = table.cells.loc[cells.index, list(outcomes.values())].assign(candidate=candidates)
-        recorded = plan_ingest(snapshot.after(action), Table(table.name, results), source, Options()).action
-        action = recorded.model_copy(update={"kind": "add", "added": added})
-    used = {*headers.values(), *outcomes.values()}
+    if len(pool.added) + len(added) > MAX_ADDED:
+        message = f"A campaign takes up to {MAX_ADDED:,} added candidates, and {table.name} would pass that."
+        raise AdvisorError(message, remedy="Start a campaign from the whole pool, with the results so far filled in.")
+    enlarged = snapshot.after(Ingest(kind="add", source=source, added=added))
+    results = plan_pool_results(enlarged, Table(table.name, table.cells.loc[cells.index]), candidates, source)
+    action = results.model_copy(update={"kind": "add", "added": added})
+    used = {*headers.values(), *(table.find(outcome.name) for outcome in snapshot.outcomes)}
     ignored = [header for header in table.cells.columns if header not in used]
     return Plan(action, len(cells) - len(added), 0, ignored, skipped)
 

@@ -10,7 +10,8 @@ import pandas as pd
 
 from advisor.campaign import exports, frames
 from advisor.campaign.folder import Folder
-from advisor.campaign.ingest import Options, Plan, TableSource, plan_ingest, read_source
+from advisor.campaign.ingest import Plan, TableSource, plan_ingest, read_source
+from advisor.campaign.lines import Options
 from advisor.campaign.matching import find_candidates
 from advisor.campaign.modeller import Modeller
 from advisor.campaign.proposal import Goal, Proposal, plan_batch

@@ -13,14 +13,13 @@ import pandas as pd
 from advisor.campaign.draft import Draft, draft_campaign
 from advisor.campaign.folder import Folder
 from advisor.campaign.history import History, new_step
-from advisor.campaign.ingest import Options, TableSource, plan_ingest
+from advisor.campaign.ingest import TableSource, plan_pool_results
 from advisor.campaign.pool import PoolFile, candidate_ids, column_digest, file_digest
 from advisor.campaign.settings import write_settings
 from advisor.campaign.snapshot import Snapshot
 from advisor.campaign.steps import Init
 from advisor.errors import AdvisorError
 from advisor.tables.files import write_atomically
-from advisor.tables.reader import Table
 from advisor.tables.writer import write_table
 
 TAG_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is easily misread
@@ -97,10 +96,7 @@ def _build(folder: Folder, tag: str, draft: Draft) -> None:
     steps = [new_step([], init, settings.as_dict())]
     if (table.cells[measured] != "").any(axis=None):
         snapshot = Snapshot(folder, settings, steps, PoolFile(folder.pool, init, init.pool_sha256))
-        results = Table(table.name, table.cells[measured].assign(candidate=ids, batch=""))
-        steps.append(
-            new_step(steps, plan_ingest(snapshot, results, draft.source, Options()).action, settings.as_dict())
-        )
+        steps.append(new_step(steps, plan_pool_results(snapshot, table, ids, draft.source), settings.as_dict()))
     for step in steps:
         History(folder.history).append(step)
     write_settings(folder.settings, settings)

@@ -135,7 +135,8 @@ def _narrowed(table: Table, where: Sequence[str], sample: int | None, seed: int)
 def _check_room_to_learn(table: Table, outcomes: Sequence[str]) -> None:
     if len(table.cells) < 2:
         raise AdvisorError(f"A pool needs at least two candidates, and {table.name} gives {len(table.cells)}.")
-    if all((header := table.find(name)) and (table.cells[header] != "").all() for name in outcomes):
+    columns = [table.cells[header] if (header := table.find(name)) else pd.Series([""]) for name in outcomes]
+    if all(text and text != "NA" for column in columns for text in column.unique()):
         raise AdvisorError(
             f"Every row of {table.name} already has its '{outcomes[0]}', so there is no experiment to propose.",
             remedy=f"To compare strategies on it, run: advisor benchmark --pool {table.name} --outcome '{outcomes[0]}'",

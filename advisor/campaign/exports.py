@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from advisor.campaign.ingest import Options, plan_ingest, read_source
-from advisor.campaign.lines import expected_headers, our_headers
+from advisor.campaign.ingest import plan_ingest, read_source
+from advisor.campaign.lines import Options, expected_headers, our_headers
 from advisor.campaign.snapshot import Snapshot
 from advisor.errors import AdvisorError
 from advisor.tables.reader import Table

@@ -12,6 +12,7 @@ from advisor.campaign.snapshot import Snapshot
 from advisor.campaign.state import State
 from advisor.campaign.steps import Action, Exclude, Ingest, Init, Next
 from advisor.models.protocol import Prediction
+from advisor.tables.cells import typed
 
 if TYPE_CHECKING:
     from advisor.strategy.mapping import Map
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 def batch_frame(snapshot: Snapshot, experiments: Sequence[tuple[str, int]]) -> pd.DataFrame:
     """Candidate, batch, every pool column, and a blank column for each outcome."""
     rows = snapshot.pool.rows(candidate for candidate, _ in experiments)
-    frame = snapshot.pool.typed(rows).reset_index(drop=True)
+    frame = _typed_rows(snapshot, rows).reset_index(drop=True)
     frame.insert(1, "batch", pd.Series([snapshot.state.label(batch) for _, batch in experiments], dtype="str"))
     blank = pd.DataFrame({outcome.name: pd.Series([None] * len(frame), dtype=object) for outcome in snapshot.outcomes})
     return pd.concat([frame, blank], axis=1)
@@ -33,7 +34,7 @@ def map_frame(snapshot: Snapshot, current: "Map", rows: Ints | slice) -> pd.Data
         columns |= zip(outcome.predicted_columns, _predicted(outcome, fitted.prediction), strict=True)
     if len(snapshot.outcomes) > 1:
         columns |= {"p_target": current.p_target, "meets_target": current.meets}
-    pool = snapshot.pool.typed(rows)
+    pool = _typed_rows(snapshot, rows)
     predicted = pd.DataFrame({name: values[rows] for name, values in columns.items()}, index=pool.index)
     return pd.concat([pool, predicted], axis=1).reset_index(drop=True)
 
@@ -45,6 +46,13 @@ def best_rows(snapshot: Snapshot, current: "Map", count: int) -> Ints:
     untried[current.measured] = untried[snapshot.pool.rows(snapshot.state.excluded | failed)] = False
     rows = np.flatnonzero(untried)
     return rows[np.argsort(-current.p_target[rows], kind="stable")[:count]]
+
+
+def _typed_rows(snapshot: Snapshot, rows: Ints | slice) -> pd.DataFrame:
+    """Numbers as numbers. A name such as 1.10 stays text if the rest of its column is, whichever rows these are."""
+    cells = snapshot.pool.cells
+    others = [name for name in cells.columns if snapshot.settings.features.get(name) != "number"]
+    return typed(cells.drop(columns=others).iloc[rows]).assign(**typed(cells[others]).iloc[rows])[cells.columns]
 
 
 def _predicted(outcome: Outcome, prediction: Prediction) -> list[Any]:

@@ -8,27 +8,17 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from advisor.campaign.lines import Line, Problems, expected_headers, our_headers, read_lines
-from advisor.campaign.matching import Cells, Matcher, Unmatched
+from advisor.campaign.lines import Line, Options, Problems, expected_headers, our_headers, read_lines
 from advisor.campaign.outcome import MAX_CLASSES, Outcome, class_key
-from advisor.campaign.pool import added_id, file_digest
-from advisor.campaign.reconcile import Reconciler, withdrawals
+from advisor.campaign.placement import Key, Placer
+from advisor.campaign.pool import file_digest
+from advisor.campaign.reconcile import Reconciler
 from advisor.campaign.snapshot import Snapshot
 from advisor.campaign.steps import Entry, Ingest, Source
 from advisor.errors import AdvisorError
-from advisor.features.columns import invalid_cells
 from advisor.tables.reader import Table, read_table
 
 TableSource: TypeAlias = str | Path | pd.DataFrame
-Key = tuple[str, int]  # an experiment: its candidate and batch
-
-
-@dataclass(frozen=True)
-class Options:
-    correct: bool = False
-    replicate: bool = False
-    as_run: bool = False
-    new_classes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -61,7 +51,19 @@ def describe_source(source: TableSource, table: Table) -> Source:
 def plan_ingest(snapshot: Snapshot, table: Table, source: Source, options: Options) -> Plan:
     if options.correct and options.replicate:
         raise AdvisorError("--correct replaces results and --replicate adds to them.", remedy="Use one at a time.")
-    headers = our_headers(snapshot, table)
+    return _plan(snapshot, table, our_headers(snapshot, table), source, options)
+
+
+def plan_pool_results(snapshot: Snapshot, table: Table, candidates: Sequence[str], source: Source) -> Ingest:
+    """The results that a table of candidates brings with it, given each row's candidate."""
+    headers = {header: outcome.name for outcome in snapshot.outcomes if (header := table.find(outcome.name))}
+    if not headers:
+        return Ingest(kind="ingest", source=source)
+    results = Table(table.name, table.cells[list(headers)].assign(candidate=candidates))
+    return _plan(snapshot, results, headers | {"candidate": "candidate"}, source, Options()).action
+
+
+def _plan(snapshot: Snapshot, table: Table, headers: dict[str, str], source: Source, options: Options) -> Plan:
     cells = table.cells[list(headers)].rename(columns=headers)
     names = [outcome.name for outcome in snapshot.outcomes]
     if not any(name in cells for name in names) and not ("status" in cells and (cells["status"] != "").any()):
@@ -126,88 +128,3 @@ def undeclared_classes(
         for set_, before, now in zip(snapshot.settings.outcomes, snapshot.outcomes, outcomes, strict=True)
     }
     return {outcome: names for outcome, names in extra.items() if names}
-
-
-class Placer:
-    """Finds each line's experiment, making a candidate for what was run otherwise than planned."""
-
-    def __init__(self, snapshot: Snapshot, options: Options, problems: Problems) -> None:
-        self.state, self.pool, self.kinds = snapshot.state, snapshot.pool, snapshot.settings.features
-        self.options, self.problems, self.matcher = options, problems, Matcher(snapshot)
-        self.added: dict[str, dict[str, str]] = {}
-        self._replaced: list[tuple[Line, Key, str]] = []
-
-    def place_all(self, lines: Sequence[Line]) -> dict[Key, list[Line]]:
-        experiments: dict[Key, list[Line]] = {}
-        for line in lines:
-            try:
-                experiments.setdefault(self._place(line), []).append(line)
-            except Unmatched as reason:
-                self.problems.add(line.number, str(reason))
-        return experiments
-
-    def release_originals(self, experiments: dict[Key, list[Line]]) -> list[Entry]:
-        """Free each candidate in whose place another was run."""
-        entries = []
-        for line, key, stand_in in self._replaced:
-            original = self.state.experiment(*key)
-            moves_result = original.stage == "measured" and key not in experiments and not self.options.replicate
-            if moves_result and not self.options.correct:
-                problem = f"{original.candidate} has a result on record as planned"
-                self.problems.add(line.number, f"{problem}: add --correct to move it, or --replicate to keep both")
-            readings = tuple(withdrawals(original)) if moves_result else ()
-            entries.append(Entry(candidate=key[0], batch=key[1], readings=readings, run_as=stand_in))
-        return entries
-
-    def _place(self, line: Line) -> Key:
-        row = self.matcher.by_id(line.cells)
-        if row is None:
-            return self._key(self._unnamed(line), line)
-        planned = self._key(self.pool.ids([row])[0], line)
-        differing = self.matcher.differences(line.cells, row) if line.values or line.mark == "failed" else []
-        if not differing:
-            return planned
-        pooled = self.pool.cells.iloc[row].drop("candidate").to_dict()
-        as_run = pooled | {name: line.cells[name] for name in differing}
-        experiment = self.state.experiment(*planned)
-        tried = [experiment] if line.batch else self.state.experiments.get(planned[0], {}).values()
-        for stand_in, batch in ((name, earlier.batch) for earlier in tried for name in earlier.run_as):
-            if (known := self.pool.row(stand_in)) is not None and not self.matcher.differences(line.cells, known):
-                return stand_in, batch
-        if not self.options.as_run:
-            found = ", ".join(f"'{name}' is {line.cells[name]}, not {pooled[name] or 'blank'}" for name in differing)
-            raise Unmatched(f"it differs from {planned[0]} ({found}): if that is what was run, use --as-run")
-        twins = self.matcher.by_features(as_run)
-        stand_in = self.pool.ids(twins)[0] if len(twins) else self._add(as_run | self._blank_id())
-        self._replaced.append((line, planned, stand_in))
-        return stand_in, planned[1]
-
-    def _unnamed(self, line: Line) -> str:
-        own_id = line.cells.get(self.matcher.id or "")
-        rows = () if own_id else self.matcher.by_features(line.cells)
-        if len(rows):
-            row = self.matcher.only(rows, lambda name: line.batch in self.state.experiments.get(name, {}))
-            return self.pool.ids([row])[0]
-        if not self.options.as_run:
-            what = f"the id '{own_id}'" if own_id else "these feature values"
-            raise Unmatched(f"no candidate has {what}: mend the row, or record it as a new one with --as-run")
-        if missing := [name for name in self.kinds if name not in line.cells]:
-            raise Unmatched(f"a new candidate needs the columns {', '.join(missing)}")
-        return self._add({name: line.cells.get(name, "") for name in self.pool.columns})
-
-    def _key(self, candidate: str, line: Line) -> Key:
-        return candidate, line.batch or self.state.latest_batch(candidate)
-
-    def _blank_id(self) -> dict[str, str]:
-        """The user's id names the original, so a candidate run in its place has none."""
-        return {self.matcher.id: ""} if self.matcher.id and self.matcher.id not in self.kinds else {}
-
-    def _add(self, cells: Cells) -> str:
-        for candidate, other in self.added.items():
-            if all(cells[name] == other[name] for name in self.kinds):
-                return candidate
-        for problem in invalid_cells(Table("", pd.DataFrame([cells], dtype="str")), self.kinds).values():
-            raise Unmatched(problem)
-        candidate = added_id(len(self.pool) + len(self.added) + 1, cells)
-        self.added[candidate] = dict(cells)
-        return candidate

@@ -21,7 +21,18 @@ MARKS: dict[str, Mark | None] = {
     **dict.fromkeys(["skip", "skipped"], "skip"),
     **dict.fromkeys(["", "pending", "done", "ok", "measured", "complete", "completed"], None),
 }
+MAX_RESULT_ROWS = 20_000
 BATCH_LABEL = re.compile(r"(.+-[a-z0-9]{3})-b(\d{1,9})")
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user has said about a sheet."""
+
+    correct: bool = False
+    replicate: bool = False
+    as_run: bool = False
+    new_classes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -69,20 +80,31 @@ def _pool_headers_like_ours(snapshot: Snapshot, table: Table) -> dict[str, str]:
     tagged = batch is not None and table.cells[batch].str.lower().str.startswith(snapshot.state.init.tag).any()
     if tagged or any(table.find(name) for name in renamed.values()):
         return {}
-    return {
+    theirs = {
         header: name
         for original, name in renamed.items()
         if (header := table.find(original)) and name in snapshot.pool.cells
         if (table.cells[header].isin(snapshot.pool.cells[name].unique()) | (table.cells[header] == "")).all()
     }
+    if (header := table.find("candidate")) in theirs:
+        rows = {text: snapshot.pool.row(text) for text in table.cells[header] if text}
+        if None not in rows.values() and list(snapshot.pool.cells[theirs[header]][list(rows.values())]) != list(rows):
+            raise AdvisorError(
+                f"'{header}' in {table.name} could be advisor's ids or your own, which look alike.",
+                remedy=f"Call the column '{theirs[header]}' if they are yours; if not, add the sheet's `batch` column.",
+            )
+    return theirs
 
 
 def read_lines(state: State, outcomes: Sequence[Outcome], cells: pd.DataFrame, problems: Problems) -> list[Line]:
     """The rows that say something: a result, a status or a note."""
     batches = _batch_numbers(state, cells["batch"], problems) if "batch" in cells else {}
     telling = [name for name in [*(outcome.name for outcome in outcomes), "status", "notes"] if name in cells]
-    lines = []
-    for number, row in cells[(cells[telling] != "").any(axis=1)].to_dict("index").items():
+    filled, lines = cells[(cells[telling] != "").any(axis=1)], []
+    if len(filled) > MAX_RESULT_ROWS:
+        message = f"{len(filled):,} rows have results, and the limit for one table is {MAX_RESULT_ROWS:,}."
+        raise AdvisorError(message, remedy="`advisor benchmark --pool` replays a table that is labelled throughout.")
+    for number, row in filled.to_dict("index").items():
         values = {}
         for outcome in outcomes:
             if text := row.get(outcome.name):

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from advisor.arrays import Bools, Floats, Ints
+from advisor.arrays import Floats, Ints
 from advisor.campaign.outcome import class_key, read_number
 from advisor.campaign.snapshot import Snapshot
 from advisor.errors import AdvisorError
@@ -36,6 +36,20 @@ def rounding(value: float, digits: int = FEWEST_DIGITS) -> float:
     return 0.5 * 10.0 ** (whole_digits - digits) + 4 * math.ulp(value)
 
 
+class Lookup:
+    """The rows, in order, that hold a key."""
+
+    def __init__(self, keys: pd.Series) -> None:
+        codes, self._keys = pd.factorize(keys)
+        self._order, self._ends = np.argsort(codes, kind="stable"), np.r_[0, np.bincount(codes).cumsum()]
+
+    def rows(self, key: str) -> Ints:
+        if key not in self._keys:
+            return self._order[:0]
+        code = self._keys.get_loc(key)
+        return self._order[self._ends[code] : self._ends[code + 1]]
+
+
 class NumberColumn:
     def __init__(self, cells: pd.Series) -> None:
         self.cells = cells
@@ -46,18 +60,19 @@ class NumberColumn:
 
     @cached_property
     def _sorted(self) -> tuple[Ints, Floats]:
-        order = np.argsort(self.values)
+        order = np.argsort(self.values, kind="stable")
         return order, self.values[order]
 
     def rows_saying(self, text: str) -> Ints:
-        """The rows with this very number or, if there are none, with one that rounds to it."""
+        """In order, the rows with this very number or, if there are none, with one that rounds to it."""
         if not text or text.lower() in NOT_KNOWN:
             return np.flatnonzero(np.isnan(self.values))
         value, (order, ascending) = _plain_number(text), self._sorted
         for tolerance in () if math.isnan(value) else (rounding(value, 14), rounding(value)):
             first, last = np.searchsorted(ascending, [value - tolerance, value + tolerance])
             if first < last:
-                return order[first:last]
+                rows = order[first:last]
+                return rows if ascending[first] == ascending[last - 1] else np.sort(rows)
         return order[:0]
 
     def agrees(self, text: str, row: int) -> bool:
@@ -71,35 +86,29 @@ class TextColumn:
         self.cells, self.kind, self.cache = cells, kind, cache
 
     @cached_property
-    def _levels(self) -> tuple[Ints, pd.Index]:
-        return pd.factorize(self.cells)
+    def _by_text(self) -> Lookup:
+        return Lookup(self.cells)
 
     @cached_property
-    def _identities(self) -> pd.Series:
-        return identity(self._levels[1].to_series(), self.kind, self.cache)
+    def _by_meaning(self) -> Lookup:
+        return Lookup(identity(self.cells, self.kind, self.cache))
+
+    @cached_property
+    def _by_loose_name(self) -> Lookup:
+        return Lookup(self.cells.map({text: class_key(text) for text in self.cells.unique()}))
 
     def rows_saying(self, text: str) -> Ints:
-        """The rows spelt just so or, if there are none, those that mean the same."""
-        codes, levels = self._levels
-        same = np.flatnonzero(levels == text)
-        return np.flatnonzero(np.isin(codes, same if len(same) else np.flatnonzero(self._meaning(text))))
+        """The rows spelt just so or, failing that, those that mean the same; for a name, 7 may be 007 re-saved."""
+        if len(rows := self._by_text.rows(text)) or len(rows := self._by_meaning.rows(self._meaning(text))):
+            return rows
+        return self._by_loose_name.rows(class_key(text)) if self.kind == "category" else rows
 
     def agrees(self, text: str, row: int) -> bool:
-        if self.kind == "category":
-            return bool(self._meaning(text)[self._levels[0][row]])
-        return identity(pd.Series([text, self.cells.iat[row]], dtype="str"), self.kind).nunique(dropna=False) == 1
+        same = self._meaning(text) == self._meaning(self.cells.iat[row])
+        return same or (self.kind == "category" and row in self.rows_saying(text))
 
-    def _meaning(self, text: str) -> Bools:
-        if self.kind != "category":
-            return (self._identities == identity(pd.Series([text], dtype="str"), self.kind).iat[0]).to_numpy()
-        levels = self._levels[1]
-        if text in levels:
-            return (self._identities == self._identities.iat[levels.get_loc(text)]).to_numpy()
-        return self._keys == class_key(text)
-
-    @cached_property
-    def _keys(self) -> np.ndarray:
-        return np.array([class_key(level) for level in self._levels[1]], dtype=object)
+    def _meaning(self, text: str) -> str:
+        return identity(pd.Series([text], dtype="str"), self.kind).iat[0]
 
 
 class Matcher:
@@ -145,8 +154,8 @@ class Matcher:
             raise Unmatched("nothing says which candidate it is: it needs `candidate`, an id or the features")
         rows = found[0]
         for others in found[1:]:
-            rows = rows[np.isin(rows, others, kind="table")]
-        return np.sort(rows)
+            rows = rows[others.take(np.searchsorted(others, rows), mode="clip") == rows]
+        return rows
 
     def only(self, rows: Ints | Sequence[int], preferred: Callable[[str], bool] = lambda candidate: False) -> int:
         """The one row among these, or the one whose candidate is `preferred`."""

@@ -44,7 +44,10 @@ class Modeller:
         key, settings, folder = _features_key(snapshot), snapshot.settings, snapshot.folder
         if key not in self._features:
             snapshot.check_cells_fit_kinds()
-            levels = {column: read_table(folder.levels / file).cells for column, file in settings.levels.items()}
+            levels = {
+                column: read_table(folder.levels / file, verbatim=True).cells
+                for column, file in settings.levels.items()
+            }
             self._features = {
                 key: encode(
                     snapshot.pool.cells,

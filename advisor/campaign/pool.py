@@ -12,7 +12,7 @@ from advisor.arrays import Ints
 from advisor.campaign.settings import Settings
 from advisor.campaign.steps import Init
 from advisor.errors import AdvisorError
-from advisor.tables.cells import numbers, typed
+from advisor.tables.cells import numbers
 from advisor.tables.reader import read_table
 
 RESTORE = "Restore it from git or a backup. `advisor add` and `advisor exclude` are the ways to change the pool."
@@ -70,8 +70,10 @@ class PoolFile:
     @cached_property
     def cells(self) -> pd.DataFrame:
         """Text cells in the order of their ids, however the file has been sorted since."""
-        cells = read_table(self.path, expect=["candidate", *self.init.column_digests]).cells.reset_index(drop=True)
-        if self.sha256 == self.init.pool_sha256:
+        untouched = self.sha256 == self.init.pool_sha256
+        table = read_table(self.path, expect=["candidate", *self.init.column_digests], verbatim=untouched)
+        cells = table.cells.reset_index(drop=True)
+        if untouched:
             return cells
         ids = candidate_ids(self.init.candidates)
         if "candidate" not in cells or len(cells) != len(ids) or not ids.isin(cells["candidate"]).all():
@@ -105,10 +107,6 @@ class Pool:
     def columns(self) -> list[str]:
         """The user's own columns."""
         return [name for name in self.cells.columns if name != "candidate"]
-
-    def typed(self, rows: Ints | slice) -> pd.DataFrame:
-        """These rows, with numbers as numbers."""
-        return typed(self.cells.iloc[rows])
 
     def row(self, candidate: str) -> int | None:
         digits = candidate[1:]

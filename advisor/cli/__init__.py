@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -17,6 +18,8 @@ from advisor.cli.report import report
 from advisor.cli.review import predict, results, status
 from advisor.cli.start import init
 from advisor.errors import AdvisorError
+
+MOST_PROBLEMS = 1_000
 
 app = typer.Typer(
     help="Says which experiments to run next, keeps the record, and says how good the map is so far.",
@@ -51,6 +54,8 @@ def _before_command(
 
 def main() -> None:
     """Run a command. A user's mistake, or a file that can't be read or written, gets a message and exit code 2."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe has no code for μ or ≥
     try:
         app()
     except AdvisorError as error:
@@ -62,5 +67,8 @@ def main() -> None:
 def _refuse(error: AdvisorError) -> None:
     if "--json" in sys.argv:
         emit_json({"error": error.message, "problems": error.problems, "remedy": error.remedy})
+    if len(error.problems) > MOST_PROBLEMS:
+        rest = f"and {len(error.problems) - MOST_PROBLEMS:,} more, which --json lists"
+        error = AdvisorError(error.message, [*error.problems[:MOST_PROBLEMS], rest], error.remedy)
     say(f"Error: {error}", "red", stderr=True)
     sys.exit(2)

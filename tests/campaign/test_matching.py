@@ -150,3 +150,21 @@ def test_a_pools_own_column_with_one_of_our_names_is_neither_lost_nor_mistaken(t
     assert (campaign.status().results, campaign.status().failed) == ({"ok": 4}, 0)
     assert set(campaign.results()["notes"]) == {""}
     assert list(campaign.predict()[f"pool_{column}"]) == list(pool[column])
+
+
+def test_the_users_own_ids_that_look_like_ours_never_misplace_a_result(tmp_path):
+    pool = pd.DataFrame({"candidate": ["C00003", "C00001", "C00002"], "x": [0.5, 1.5, 2.5], "ok": ["yes", "", ""]})
+    campaign = Campaign.create(tmp_path / "c", pool=pool, outcome="ok")
+    assert list(campaign.results()["x"]) == [0.5]
+    with pytest.raises(AdvisorError, match="advisor's ids or your own"):
+        recorded(campaign, candidate=["C00001"])
+    assert recorded(campaign, pool_candidate=["C00001"]) == ["C00001", "C00002"]
+
+
+def test_names_that_differ_only_in_case_or_look_like_numbers_stay_themselves(tmp_path):
+    pool = pd.DataFrame({"site": ["Co", "CO", "1.10"] * 2, "x": [0.5] * 3 + [1.5] * 3})
+    campaign = Campaign.create(tmp_path / "c", pool=pool, outcome="ok")
+    with pytest.raises(AdvisorError, match="differs"):
+        recorded(campaign, candidate=["C00001"], site=["CO"])
+    recorded(campaign, candidate=["C00003"])
+    assert list(campaign.results()["site"]) == ["1.10"]

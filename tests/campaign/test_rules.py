@@ -299,3 +299,15 @@ def test_undoing_an_addition_keeps_candidates_that_have_results(gel):
 def test_a_bad_addition_is_refused(gel, columns, named):
     with pytest.raises(AdvisorError, match=named):
         gel.add(pd.DataFrame(columns))
+
+
+@pytest.mark.parametrize("mended", [306, None])
+def test_mending_what_was_run_never_counts_the_run_twice(gel, mended):
+    sheet = gel.next(1).assign(gels="yes")
+    gel.ingest(sheet.assign(T=305), as_run=True)
+    sheet = sheet.assign(T=mended or sheet["T"])
+    with pytest.raises(AdvisorError, match="--correct to move it"):
+        gel.ingest(sheet, as_run=True)
+    gel.ingest(sheet, as_run=True, correct=True)
+    assert list(gel.results()["T"]) == list(sheet["T"])
+    assert gel.ingest(sheet).step is None
