@@ -34,6 +34,21 @@ def cached_rows(
         yield done
 
 
+def cached_spellings(
+    respell: Callable[[str], str], texts: Sequence[str], folder: Path | None, *, title: str, scheduler: str | None
+) -> list[str]:
+    """`respell(text)`, which must be ASCII, for each text."""
+    known: dict[str, str] = {}
+    compute = partial(_spellings, respell)
+    for keys, rows in cached_rows(compute, texts, folder, title=title, chunk=5_000, scheduler=scheduler):
+        known.update(zip(keys, map(bytes.decode, rows.tolist()), strict=True))
+    return [known[text] for text in texts]
+
+
+def _spellings(respell: Callable[[str], str], texts: list[str]) -> NDArray[np.bytes_]:
+    return np.array([respell(text) for text in texts], dtype="S")
+
+
 def _keyed(compute: Compute, keys: list[str]) -> Chunk:
     return keys, compute(keys)
 

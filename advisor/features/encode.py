@@ -56,8 +56,7 @@ def _encode_column(cells: pd.Series, kind: Kind, options: Options) -> tuple[Floa
     if (codes < 0).any():  # blank cells take the last row
         absent = [0 if feature.encoding in ("level", "bit") else np.nan for feature in features]
         rows = np.vstack([rows, np.array(absent, rows.dtype)])
-    blank = np.isnan(rows).all(axis=1) if features else np.zeros(len(rows), dtype=bool)
-    blank[len(texts) :] = True
+    blank = (np.arange(len(rows)) >= len(texts)) | np.isnan(rows).all(axis=1) & (kind == "number")
     for at in np.flatnonzero(np.isnan(rows).any(axis=0)):
         missing = np.isnan(rows[:, at])
         rows[missing, at] = 0 if missing.all() else np.nanmedian(rows[codes, at])

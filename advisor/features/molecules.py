@@ -11,30 +11,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from advisor.arrays import Floats
-from advisor.features.cache import cached_rows
+from advisor.features.cache import cached_rows, cached_spellings
 from advisor.features.descriptors import DESCRIPTOR_SETS, DescriptorSet
 
 MAX_SMILES_LENGTH = 2_000
-_canonical: dict[str, str] = {}  # checking, matching and encoding all ask about the same cells
 
 
 def canonical(texts: Sequence[str], cache: Path | None = None, scheduler: str | None = None) -> list[str]:
     """One spelling for each molecule, or "" where a text is not valid SMILES."""
     folder = cache and cache / f"smiles-rdkit-{version('rdkit')}"
-    known = {text: _canonical[text] for text in texts if text in _canonical}
-    wanted = texts if folder else [text for text in texts if text not in known]
-    for keys, rows in cached_rows(_respell, wanted, folder, title="Reading SMILES", chunk=5_000, scheduler=scheduler):
-        known.update(zip(keys, rows.astype(str).tolist(), strict=True))
-    _canonical.update(known)
-    return [known[text] for text in texts]
+    return cached_spellings(_respell, texts, folder, title="Reading SMILES", scheduler=scheduler)
 
 
-def _respell(texts: list[str]) -> NDArray[np.bytes_]:
+def _respell(text: str) -> str:
     from rdkit import Chem, rdBase
 
     with rdBase.BlockLogs():
-        molecules = (None if _surface_fault(text) else Chem.MolFromSmiles(text) for text in texts)
-        return np.array([Chem.MolToSmiles(molecule) if molecule else "" for molecule in molecules], dtype="S")
+        molecule = None if _surface_fault(text) else Chem.MolFromSmiles(text)
+        return Chem.MolToSmiles(molecule) if molecule else ""
 
 
 def _surface_fault(text: str) -> str | None:

@@ -25,7 +25,7 @@ def select(features: Features, rows: Ints, values: Floats | Ints) -> Features:
         ranked = []
         if len(rows) >= FEWEST_RESULTS and len(np.unique(values)) > 1:
             centre, scale = _moments(features)
-            weights = _l1_weights((features.values[rows] - centre) / scale, np.asarray(values)) * is_descriptor
+            weights = _l1_weights((features.values[rows] - centre) / scale, values) * is_descriptor
             ranked = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)].tolist()
         if len(ranked) < features.keep:
             ranked = list(dict.fromkeys([*ranked, *_uncorrelated(features)]))
@@ -62,7 +62,8 @@ def _uncorrelated(features: Features) -> list[int]:
     ranks = rankdata(features.values[:: -(-len(features) // SAMPLE_ROWS), columns], axis=0)
     ranks -= ranks.mean(axis=0)
     ranks /= np.maximum(np.linalg.norm(ranks, axis=0), 1e-12)
-    left, order = ranks.T @ ranks, []
+    left = ranks.T @ ranks
+    order: list[int] = []
     for _ in range(features.keep or 0):
         explained = np.einsum("ij,ij->j", left, left) / (np.diag(left) + 0.01)  # the 0.01 shuns near copies
         explained[order] = -1

@@ -91,9 +91,14 @@ class Mixture:
         steps = Fraction(found[1]) / Fraction(found[2])
         if steps.denominator != 1:
             raise refusal(f"has a step of {found[2]}, which does not divide {found[1]}")
-        if steps > MAX_STEPS or math.comb(int(steps) + len(names) - 1, len(names) - 1) > MAX_POINTS:
-            raise refusal(f"has more than {MAX_STEPS:,} steps or 10^18 points", "Use a coarser step.")
-        return cls(names, int(steps), float(found[2]))
+        if steps > MAX_STEPS:
+            raise refusal(f"has more than {MAX_STEPS:,} steps", "Use a coarser step.")
+        mixture = cls(names, int(steps), float(found[2]))
+        if mixture.size > MAX_POINTS:
+            raise refusal(
+                f"has about 10^{math.log10(mixture.size):.0f} points, too many to sample", "Use a coarser step."
+            )
+        return mixture
 
     @property
     def size(self) -> int:

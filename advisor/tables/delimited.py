@@ -1,5 +1,6 @@
 """CSV and its kin: any usual separator and encoding, gzipped or not."""
 
+import codecs
 import csv
 import gzip
 import io
@@ -30,17 +31,18 @@ HEAD_BYTES = 2_000_000
 
 def read_delimited(path: Path, expect: Collection[str], gzipped: bool) -> Block | None:
     name, data = path.name, _contents(path, gzipped)
+    _check_line_lengths(data, name)
     encoding = _encoding(data, name)
-    separator, head = _split_head(data[:HEAD_BYTES], encoding, expect)
+    separator, head = _split_head(data[:HEAD_BYTES], encoding, expect, name)
     at = find_header(head, expect)
     if at is None:
-        if len(data) > HEAD_BYTES // 100 and data.strip():
-            raise overlong(name, [])
+        if data.translate(None, f'{SEPARATORS}{string.whitespace}"\0'.encode())[len(codecs.BOM_UTF8) :]:
+            raise AdvisorError(f"{name} has no header in its first {HEAD_ROWS} rows.", remedy="Move the table up.")
         return None
     header = head[at]
     check_shape(name, 0, len(header))
     if len(data) > MAX_ROWS:
-        check_shape(name, max(data.count(b"\n"), data.count(b"\r")) - at - 1, len(header))
+        check_shape(name, (data.count(b"\n") or data.count(b"\r")) - at - 1, len(header))
     body = _regular_body(data, encoding, separator, at, len(header))
     if body is None:
         body = _ragged_body(islice(_records(data, encoding, separator), at + 1, None), len(header), at + 2, name)
@@ -63,6 +65,13 @@ def _contents(path: Path, gzipped: bool) -> bytes:
     return data.getvalue()
 
 
+def _check_line_lengths(data: bytes, name: str) -> None:
+    """A parser holds a whole line, several times over, before it can tell that a cell is too long."""
+    for start in range(0, len(data) - HEAD_BYTES, HEAD_BYTES):
+        if all(data.find(end, start, start + HEAD_BYTES) < 0 for end in (b"\n", b"\r")):
+            raise overlong(name, ["line {:,}".format(data.count(b"\n", 0, start) + 1)])
+
+
 def _encoding(data: bytes, name: str) -> str:
     readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     possible = [known for known in ENCODINGS for reading in readings if known in reading.could_be_from_charset]
@@ -78,21 +87,22 @@ def _records(data: bytes, encoding: str, separator: str, strict: bool = False) -
     return csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _split_head(data: bytes, encoding: str, expect: Collection[str]) -> tuple[str, list[Row]]:
+def _split_head(data: bytes, encoding: str, expect: Collection[str], name: str) -> tuple[str, list[Row]]:
     """The separator that shows the expected headers and gives most rows the same length, and those rows."""
     heads: dict[str, list[Row]] = {separator: [] for separator in SEPARATORS}
     for separator, rows in heads.items():
         try:
             rows.extend(islice(_records(data, encoding, separator), HEAD_ROWS))
-        except csv.Error:  # a line too long to be one cell
-            continue
+        except csv.Error:  # split this way, a cell is too long
+            if not rows and separator == "," and not any(map(len, heads.values())):
+                raise overlong(name, ["row 1"]) from None
         if rows and re.fullmatch(r"sep=.", separator.join(rows[0]).strip()):  # a hint for Excel
             rows[0] = []
 
     def merit(separator: str) -> tuple[bool, int, bool]:
         split = [row for row in heads[separator] if len(row) > 1]
         alike = max(Counter(map(len, split)).values(), default=0)
-        if separator != "," and 2 * alike <= sum(map(bool, heads[separator])) and alike < 2:
+        if separator != "," and 4 * alike < sum(map(bool, heads[separator])):  # it only turns up inside a few cells
             alike = 0
         return any(matching(row, expect) > 1 for row in split[:20]), alike, not alike and separator == ","
 
@@ -115,7 +125,7 @@ def _regular_body(data: bytes, encoding: str, separator: str, header_at: int, wi
                 block_size=1 << 22,
                 use_threads=False,
             ),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=b'"' in data, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
         )
     except (pa.ArrowInvalid, UnicodeError):

@@ -86,6 +86,23 @@ def test_named_descriptors_and_fingerprints_are_the_libraries_own():
     assert bits.values.tolist() == [list(generator.GetFingerprint(one)) for one in parsed]
 
 
+def test_the_rdkit_set_is_rdkits_own():
+    features = featurise(PLAIN, "rdkit")
+    expected = pd.DataFrame([Descriptors.CalcMolDescriptors(Chem.MolFromSmiles(Chem.CanonSmiles(s))) for s in PLAIN])
+    np.testing.assert_allclose(features.values, expected[[column.name[3:] for column in features.columns]])
+
+
+def test_auto_counts_what_a_chemist_would():
+    names = ["acids", "bases", "charged atoms", "largest conjugated system", "fragments"]
+    smiles = ["NCC(=O)O", "[NH3+]CC(=O)[O-]", "Nc1ccccc1[N+](=O)[O-]", "CC(=O)NC.Cl"]
+    assert featurise(smiles, names).values.tolist() == [
+        [1, 1, 0, 3, 1],
+        [1, 1, 2, 3, 1],
+        [0, 0, 0, 10, 1],
+        [0, 0, 0, 3, 2],
+    ]
+
+
 def test_solute_and_solvent_sit_beside_numbers_and_a_blank_is_a_level():
     cells = pd.DataFrame({"solute": PLAIN, "solvent": ["O", "CO", "O", ""], "T": ["1", "2", "3", "4"]})
     features = encode(cells, {"solute": "smiles", "solvent": "smiles", "T": "number"}, descriptors="MolWt")

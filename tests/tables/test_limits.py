@@ -16,6 +16,9 @@ from advisor.tables.reader import read_table
         (lambda: ",".join(f"c{at}" for at in range(limits.MAX_COLUMNS + 1)), "5,001 columns"),
         (lambda: "a,b\n1," + "x" * (limits.MAX_CELL_LENGTH + 1), "row 2, column 'b'"),
         (lambda: "a,b\n1,2\n1," + "x" * 5_000_000, "longer than the limit"),
+        (lambda: "a,b\n1,2\n1," + "x" * 200_000, "row 3"),
+        (lambda: "x" * 200_000, "longer than the limit"),
+        (lambda: "\n" * 300 + "a,b\n1,2\n", "no header in its first 200 rows"),
         (lambda: "x" * 5_000_000, "longer than the limit"),
     ],
 )

@@ -53,10 +53,13 @@ def test_a_file_as_labs_save_it_reads_as_the_clean_one(read, content):
     assert set(map(str, cells.dtypes)) == {"str"}
 
 
-@pytest.mark.parametrize("title", ["", "Screen\n\n", '"Two\nlines",\n\n'])
-def test_rows_keep_the_numbers_that_a_spreadsheet_shows(read, title):
-    first = 4 if title else 2
-    assert read(title + 'a,b\n1,"x\ny"\n\n2,z\n').cells.index.tolist() == [first, first + 2]
+@pytest.mark.parametrize("title", ["", "Screen\n\n", "\n\n", '"Two\nlines",\n\n', '5" wafers\n\n'])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("cell", ["°", '"x\ny"'])
+def test_rows_keep_the_numbers_that_a_spreadsheet_shows(read, title, end, encoding, cell):
+    first, text = 4 if title else 2, f"{title}a,b\n1,{cell}\n\n2,z\n"
+    assert read(text.replace("\n", end).encode(encoding)).cells.a.to_dict() == {first: "1", first + 2: "2"}
 
 
 def test_a_note_may_run_over_several_lines(read):

@@ -1,17 +1,82 @@
-"""The default: RDKit's quick descriptors."""
+"""The default: what a chemist would look at first, in about a millisecond a molecule and with no labels.
+
+With a hundred results, a short list of distinct properties beats a long one full of near copies and rare fragments.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from advisor.features.descriptors import rdkit
-from advisor.features.descriptors.rdkit import calculator
-
-__all__ = ["calculator"]
 
 LIBRARIES = ("rdkit",)
-REVISION = 0
+REVISION = 1
 ENCODING = "descriptor"
-CHUNK = 1_000
+CHUNK = 1_500
+
+FROM_RDKIT = (
+    *("MolWt", "HeavyAtomCount", "MolMR", "MolLogP", "TPSA", "NHOHCount", "NOCount", "NumHDonors", "NumHAcceptors"),
+    *("RingCount", "NumAromaticRings", "NumAliphaticRings", "NumAromaticHeterocycles", "NumAromaticCarbocycles"),
+    *("NumRotatableBonds", "NumAmideBonds", "FractionCSP3", "HallKierAlpha", "BalabanJ", "SPS", "FpDensityMorgan1"),
+    *("MaxPartialCharge", "MinPartialCharge", "MaxEStateIndex", "MinEStateIndex"),
+)
+SURFACES = {"PEOE_VSA": 14, "SMR_VSA": 10, "SlogP_VSA": 12}  # area binned by charge, refractivity, logP (Labute 2000)
+COUNTED = {
+    "cations": "[+,+2,+3;!$(*~[-])]",  # but not the two halves of a nitro group
+    "anions": "[-,-2;!$(*~[+])]",
+    "acids": "[$([OH,O-][C,S,P]=O),$([nH,n-]1nnnc1),$([nH,n-]1nncn1)]",
+    "bases": "[$([NX3,NX4+&!H0;!$(N[!#6;!#1]);!$(Na);!$(N[#6]=,#*)]),$([NX2,NX3+]=[CX3][NX3])]",
+    "carbons": "[#6]",
+    "nitrogens": "[#7]",
+    "oxygens": "[#8]",
+    "sulfurs": "[#16]",
+    "fluorines": "F",
+    "heavy halogens": "[Cl,Br,I]",
+    "other elements": "[!#0;!#1;!#6;!#7;!#8;!#9;!#16;!Cl;!Br;!I]",
+    "open ends": "[#0]",
+    "aromatic atoms": "a",
+    "ring atoms": "[R]",
+    "fused atoms": "[R2,R3]",
+    "multiple bonds": "*=,#*",
+}
+WHOLE = ("net charge", "charge size", "charged atoms", "fragments", "largest conjugated system", "rough logD")
+PER_ATOM = (
+    *("MolWt", "MolMR", "MolLogP", "TPSA", "NumHDonors", "NumRotatableBonds"),
+    *("aromatic atoms", "carbons", "charged atoms"),
+)
 
 
 def names() -> tuple[str, ...]:
-    return tuple(
-        name for name in rdkit.names() if name.startswith(("Mol", "Num", "TPSA", "SlogP", "SMR", "PEOE", "Fr"))
-    )
+    surfaces = (f"{surface}{number + 1}" for surface, bins in SURFACES.items() for number in range(bins))
+    return (*FROM_RDKIT, *surfaces, *COUNTED, *WHOLE, *(f"{name} per atom" for name in PER_ATOM))
+
+
+def calculator(names: Sequence[str]) -> Callable[[Any], list[float]]:
+    from rdkit import Chem
+    from rdkit.Chem import rdMolDescriptors
+
+    basics = rdkit.calculator(FROM_RDKIT)
+    patterns = {name: Chem.MolFromSmarts(smarts) for name, smarts in COUNTED.items()}
+
+    def calculate(molecule: Any) -> list[float]:
+        found = dict(zip(FROM_RDKIT, basics(molecule), strict=True))
+        for surface in SURFACES:
+            areas = getattr(rdMolDescriptors, f"{surface}_")(molecule)  # every bin at once
+            found |= {f"{surface}{number}": area for number, area in enumerate(areas, 1)}
+        found |= {name: len(molecule.GetSubstructMatches(pattern)) for name, pattern in patterns.items()}
+        charge, charged = Chem.GetFormalCharge(molecule), found["cations"] + found["anions"]
+        # At pH 7 an acid or an amine is mostly ionised, which costs a log unit or two; logP counts those drawn so.
+        log_d = found["MolLogP"] - 2.5 * bool(found["acids"]) - 1.5 * bool(found["bases"]) + charged
+        whole = charge, abs(charge), charged, len(Chem.GetMolFrags(molecule)), _largest_conjugated(molecule), log_d
+        found |= zip(WHOLE, whole, strict=True)
+        found |= {f"{name} per atom": found[name] / max(found["HeavyAtomCount"], 1) for name in PER_ATOM}
+        return [found[name] for name in names]
+
+    return calculate
+
+
+def _largest_conjugated(molecule: Any) -> int:
+    """In atoms."""
+    from rdkit import Chem
+
+    bonds = [at for at in range(molecule.GetNumBonds()) if molecule.GetBondWithIdx(at).GetIsConjugated()]
+    return max(map(len, Chem.GetMolFrags(Chem.PathToSubmol(molecule, bonds))), default=1)

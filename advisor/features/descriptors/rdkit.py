@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 LIBRARIES = ("rdkit",)
@@ -13,9 +13,14 @@ CHUNK = 250
 
 @cache
 def _functions() -> dict[str, Callable[[Any], float]]:
-    from rdkit.Chem import Descriptors
+    from rdkit.Chem import Descriptors, rdMolDescriptors
 
-    return dict(Descriptors.descList)
+    # Left to themselves, the eight BCUT descriptors would each solve the same eigenproblems.
+    eigenvalues = lru_cache(maxsize=1)(rdMolDescriptors.BCUT2D)
+    functions = dict(Descriptors.descList)
+    for at, name in enumerate(name for name in list(functions) if name.startswith("BCUT2D_")):
+        functions[name] = partial(lambda at, molecule: eigenvalues(molecule)[at], at)
+    return functions
 
 
 def names() -> tuple[str, ...]:

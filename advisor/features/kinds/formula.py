@@ -6,7 +6,6 @@ The statistics follow Ward et al., npj Comput. Mater. 2, 16028 (2016).
 import re
 import unicodedata
 from collections import Counter
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -15,54 +14,48 @@ import periodictable
 from pyparsing import ParseBaseException
 
 from advisor.arrays import Floats
+from advisor.features.cache import cached_spellings
 from advisor.features.elements import element_properties
 from advisor.features.kinds import Options
 from advisor.features.matrix import Feature
-from advisor.parallel import progress
 
 HOUSE_STYLE = str.maketrans("[]{}·•∙⋅*", "()()+++++")  # the parser keeps square brackets for isotopes
 
 
-@lru_cache(maxsize=500_000)
-def fractions(text: str) -> dict[int, float]:
-    """Each element's share of the atoms, by atomic number. Empty if the text is not a formula."""
+def _respell(text: str) -> str:
+    """Each element's atomic number and share of the atoms, as `11:0.5 17:0.5`. Empty if the text is not a formula."""
     plain = re.sub(r"\s*\+\s*", "+", unicodedata.normalize("NFKC", text).translate(HOUSE_STYLE))
     if not re.fullmatch(r"[A-Za-z0-9.()+ ]+", plain) or re.search(r" [0-9.]", plain):  # Al 2 O3: whose is the 2?
-        return {}
+        return ""
     try:
         atoms = periodictable.formula(re.sub(r"(?<=[A-Za-z)])0(?![0-9.])", "0.0", plain.replace(" ", ""))).atoms
     except (ParseBaseException, ValueError, RecursionError):
-        return {}
+        return ""
     counts: Counter[int] = Counter()
     for atom, count in atoms.items():
         counts[atom.number] += count
-    return {number: count / counts.total() for number, count in sorted(counts.items()) if count > 0}
+    return " ".join(f"{number}:{count / counts.total():.9g}" for number, count in sorted(counts.items()) if count > 0)
 
 
-def _compositions(cells: pd.Series) -> list[dict[int, float]]:
-    found = []
-    with progress("Reading formulas", len(cells)) as advance:
-        for text in cells.tolist():
-            found.append(fractions(text))
-            advance()
-    return found
+def _compositions(cells: pd.Series, cache: Path | None, scheduler: str | None = None) -> list[str]:
+    folder = cache and cache / f"formulas-periodictable-{periodictable.__version__}"
+    return cached_spellings(_respell, cells.tolist(), folder, title="Reading formulas", scheduler=scheduler)
 
 
 def problems(cells: pd.Series, cache: Path | None) -> dict[str, str]:
-    unread = [text for text, shares in zip(cells, _compositions(cells), strict=True) if not shares]
+    unread = [text for text, shares in zip(cells, _compositions(cells, cache), strict=True) if not shares]
     return dict.fromkeys(unread, "is not a formula like Al0.5CoCrFeNi, Ca3(PO4)2 or CuSO4·5H2O")
 
 
 def identify(cells: pd.Series, cache: Path | None) -> list[str]:
-    return [
-        " ".join(f"{periodictable.elements[number]}{share:.6g}" for number, share in shares.items()) or text
-        for text, shares in zip(cells, _compositions(cells), strict=True)
-    ]
+    return [shares or text for text, shares in zip(cells, _compositions(cells, cache), strict=True)]
 
 
 def encode(cells: pd.Series, options: Options) -> tuple[Floats, list[Feature]]:
-    column, table = str(cells.name), pd.DataFrame(_compositions(cells)).fillna(0.0).sort_index(axis=1)
-    shares = table.to_numpy().round(12)  # so that two spellings of one composition get the very same row
+    column, compositions = str(cells.name), _compositions(cells, options.cache, options.scheduler)
+    table = pd.DataFrame([dict(part.split(":") for part in text.split()) for text in compositions], dtype=float)
+    table = table.rename(columns=int).fillna(0.0).sort_index(axis=1)
+    shares = table.to_numpy()
     present = shares > 0
     described = {f"{periodictable.elements[number]} fraction": shares[:, at] for at, number in enumerate(table)}
     described["elements"] = present.sum(axis=1)
@@ -74,5 +67,5 @@ def encode(cells: pd.Series, options: Options) -> tuple[Floats, list[Feature]]:
         described[f"spread of {name}"] = np.sqrt((shares * (values - mean[:, None]) ** 2).sum(axis=1))
         described[f"least {name}"] = np.where(present, values, np.inf).min(axis=1)
         described[f"greatest {name}"] = np.where(present, values, -np.inf).max(axis=1)
-    matrix = np.column_stack(list(described.values())).round(9)
+    matrix = np.column_stack(list(described.values())).round(7)  # or rounding errors would make a constant vary
     return matrix, [Feature(f"{column}: {name}", column) for name in described]
