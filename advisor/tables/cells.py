@@ -14,6 +14,7 @@ from advisor.arrays import Floats
 
 NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 NUMBER_CHARACTERS = string.digits + ".eE+-"
+TRUTHS = ("True", "False")
 CODE = r"[+-]?(?:0[0-9].*|[0-9]{16,})"  # 007, or more digits than a float holds
 
 
@@ -46,12 +47,16 @@ def _finite(values: Floats) -> Floats:
 
 
 def typed(cells: pd.DataFrame) -> pd.DataFrame:
-    """Columns of numbers as ints or floats, with NaN for blanks. Codes such as 007 stay text, as does the rest."""
+    """Numbers as ints or floats, with NaN for blanks, and True and False as bools. Codes such as 007 stay text."""
     return pd.DataFrame({name: _typed(column) for name, column in cells.items()}, index=cells.index, copy=False)
 
 
 def _typed(cells: pd.Series) -> Any:
-    if not isinstance(cells.dtype, pd.StringDtype) or not holds_only(cells, NUMBER_CHARACTERS):
+    if not isinstance(cells.dtype, pd.StringDtype) or cells.empty:
+        return cells
+    if cells.iloc[:1].isin(TRUTHS).all() and cells.isin(TRUTHS).all():
+        return cells == "True"
+    if not holds_only(cells, NUMBER_CHARACTERS):
         return cells
     values = numbers(cells)
     missing = np.isnan(values)

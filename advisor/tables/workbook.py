@@ -86,9 +86,7 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
 
 
 def _spell(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, int | float):
+    if type(value) in (int, float):
         return NUMERIC + spell(value)
     return value.value if isinstance(value, CellError) else spell(value)
 
@@ -96,7 +94,7 @@ def _spell(value: object) -> str:
 def _choose(tables: list[Found], expect: Collection[str], name: str) -> Found:
     """The sheet with the expected headers. With none to go by, the one that dwarfs the rest or the only real table."""
     most = max(matching(table.header, expect) for table in tables)
-    rivals = [table for table in tables if matching(table.header, expect) == most]
+    rivals = [table for table in tables if not most or 2 * matching(table.header, expect) > most]
     rivals = [table for table in rivals if table.size] or rivals
     if not most:
         largest = max(rivals, key=lambda table: table.size)

@@ -109,6 +109,8 @@ def _write_workbook(frame: pd.DataFrame, file: BinaryIO) -> None:
                         if isinstance(value, str):
                             if value:
                                 sheet.write_string(row, place, value, verbatim)
+                        elif isinstance(value, bool):
+                            sheet.write_boolean(row, place, value)
                         elif value == value:
                             sheet.write_number(row, place, _Exact(value))
                     advance()

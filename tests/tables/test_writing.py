@@ -21,11 +21,11 @@ NAMES = ["=1+1", "(+)-limonene", "-", "-5", "+ve", "@home", "007", "None", 'a "b
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_names_and_numbers_survive_the_round_trip(tmp_path, suffix):
-    frame = pd.DataFrame({"=name": NAMES, "x": [-5, 0.1 + 0.2, np.nan, 1e-7, *range(7)], "blank": ""})
+    frame = pd.DataFrame({"=name": NAMES, "x": [-5, 0.1 + 0.2, np.nan, 1e-7, *range(7)], "blank": "", "dry": False})
     for written in (frame, as_text(frame)):
         write_table(written, tmp_path / f"sheet{suffix}")
         cells = read_table(tmp_path / f"sheet{suffix}").cells
-        assert (cells["=name"].tolist(), set(cells.blank)) == (NAMES, {""})
+        assert (cells["=name"].tolist(), set(cells.blank), set(cells.dry)) == (NAMES, {""}, {"False"})
         np.testing.assert_array_equal(numbers(cells.x), frame.x)
 
 
@@ -80,8 +80,8 @@ def test_only_finite_numbers_are_numbers():
 
 def test_typing_loses_nothing():
     cells = {"n": ["1", "2.0"], "x": ["0.5", ""], "code": ["007", "8"], "long": ["1" * 20, "1"], "w": ["1", "-"]}
-    frame = typed(pd.DataFrame(cells))
-    assert [str(dtype) for dtype in frame.dtypes] == ["int64", "float64", "str", "str", "str"]
+    frame = typed(pd.DataFrame(cells | {"dry": ["True", "False"], "partly": ["True", ""]}))
+    assert [str(dtype) for dtype in frame.dtypes] == ["int64", "float64", "str", "str", "str", "bool", "str"]
 
 
 @pytest.mark.parametrize("pair", [("Water", " water"), ("true", "TRUE"), ("No", "no"), ("1", "1.0"), ("a b", "ab")])
