@@ -12,6 +12,7 @@ from advisor.campaign.snapshot import Snapshot
 from advisor.errors import unknown
 from advisor.features.kinds import KINDS
 from advisor.features.matrix import Features
+from advisor.report.campaign.importance import feature_names
 from advisor.report.campaign.survey import survey
 from advisor.tables.cells import fold, numbers
 
@@ -45,7 +46,7 @@ class Axis:
 def spans_decades(values: Floats) -> bool:
     """Whether the values are positive, and so spread that a linear scale would crush half of them into its tenth."""
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    return bool(0 < low <= high / 100 and np.nanmedian(np.unique(values[survey(len(values))])) <= high / 9)
+    return bool(0 < low <= high / 100 and np.nanmedian(values[survey(len(values))]) <= high / 9)
 
 
 class Axes:
@@ -53,9 +54,10 @@ class Axes:
 
     def __init__(self, snapshot: Snapshot, features: Features) -> None:
         self.snapshot, self.features = snapshot, features
+        self.feature_names = feature_names(features, snapshot.pool.columns)
         self.computed = {
-            feature.name: at
-            for at, feature in enumerate(features.columns)
+            name: at
+            for at, (feature, name) in enumerate(zip(features.columns, self.feature_names, strict=True))
             if feature.encoding != "level" and feature.name != feature.source
         }
         self._built: dict[str, Axis] = {}

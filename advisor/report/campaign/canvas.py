@@ -58,11 +58,6 @@ class Mesh(Canvas):
         lines.set_rasterized(len(path) > 9_000)
         return axes.add_collection(lines, autolim=False)
 
-    @property
-    def elbow_room(self) -> Floats:
-        """How far a mark may move and stay in its cell."""
-        return 0.36 * np.array([np.diff(self.x_edges).min(), np.diff(self.y_edges).min()])
-
 
 @dataclass(frozen=True)
 class Dots(Canvas):
@@ -153,7 +148,8 @@ def _nearest(plane: Plane, x: Floats, y: Floats) -> Mesh:
     places = np.column_stack([np.bincount(groups, values) / np.bincount(groups) for values in (x, y)]) * scale
     centres = np.meshgrid(*((edges[1:] + edges[:-1]) / 2 for edges in (x_edges, y_edges)))
     tree = KDTree(places)
-    reach = np.quantile(tree.query(places, [min(5, len(places))])[0], 0.9).clip(2)  # to the fourth neighbour
+    close, far = np.quantile(tree.query(places, [min(5, len(places))])[0], [0.1, 0.9]).clip(2)  # the fourth neighbour
+    reach = far * np.sqrt(min(far / close, 2.5))  # chance leaves gaps in a scattered pool, which a lattice lacks
     gaps, nearest = tree.query(np.stack(centres, axis=-1) * scale, distance_upper_bound=reach)
     cells = np.where(cells >= 0, cells, np.where(np.isfinite(gaps), nearest, -1))
     return Mesh(plane.rows, groups, bool(plane.hidden), x_edges, y_edges, cells)

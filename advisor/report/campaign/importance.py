@@ -4,11 +4,13 @@ Extremely randomised trees learn to imitate the model's predictions over the poo
 of the variance that their splits explain. That asks nothing of the model, and credits features that act only together.
 """
 
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 
 from advisor.arrays import Floats
-from advisor.features.matrix import Feature, Features
+from advisor.features.matrix import Features
 from advisor.models.protocol import Prediction
 from advisor.report.campaign.survey import survey
 
@@ -38,9 +40,14 @@ def _unit(values: Floats) -> Floats:
     return (values - values.min(axis=0)) / np.where(span > 0, span, 1)
 
 
-def feature_name(feature: Feature) -> str:
-    """The levels of a category, and the mark of a blank, count as their column."""
-    return feature.source if feature.encoding == "level" else feature.name
+def feature_names(features: Features, columns: Collection[str]) -> list[str]:
+    """Levels, and the mark of a blank, count as their column. "smiles: MolWt" is MolWt, if that is clear."""
+    names = [feature.source if feature.encoding == "level" else feature.name for feature in features.columns]
+    sources = {each.source for name, each in zip(names, features.columns, strict=True) if name != each.source}
+    if len(sources) != 1:
+        return names
+    short = [name.removeprefix(f"{min(sources)}: ") for name in names]
+    return [name if each in columns else each for name, each in zip(names, short, strict=True)]
 
 
 def ranked(shares: Floats, names: list[str]) -> pd.Series:

@@ -1,5 +1,6 @@
 """A user's text, made to fit a figure or a table. Nothing in it is ever read as markup."""
 
+import math
 import re
 import textwrap
 
@@ -12,7 +13,8 @@ def wrapped(text: str, width: int, most_lines: int = 3) -> str:
 
 
 def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+    """Cut in the middle, since long names tend to differ at their ends."""
+    return text if len(text) <= most else text[: most // 2] + "…" + text[-((most - 1) // 2) :]
 
 
 def listed(names: list[str], most: int = 6) -> str:
@@ -21,9 +23,17 @@ def listed(names: list[str], most: int = 6) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
-def number(value: float) -> str:
-    """Three significant digits, with no exponent for the sizes that people write out."""
-    return f"{float(f'{value:.3g}'):g}"
+def number(value: float, digits: int = 3) -> str:
+    """With no exponent for the sizes that people write out."""
+    return f"{float(f'{value:.{digits}g}') + 0:.10g}"
+
+
+def plus_minus(value: float, sd: float) -> str:
+    """Both to the place of the deviation's second digit."""
+    if not 1e-5 < sd < 1e9:
+        return f"{number(value)} ± {number(sd, 2)}"
+    places = 1 - math.floor(math.log10(sd))
+    return " ± ".join(f"{round(float(each), places) + 0:.{max(places, 0)}f}" for each in (value, sd))
 
 
 def percent(share: float) -> str:

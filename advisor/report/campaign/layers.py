@@ -1,10 +1,10 @@
 """What a map shows: classes or a quantity under the candidates, and marks on those that have been tried."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
-from matplotlib.colors import to_rgba
+from matplotlib import colormaps
+from matplotlib.colors import Colormap, LinearSegmentedColormap, ListedColormap, to_rgba
 
 from advisor.arrays import Floats, Ints
 from advisor.models.protocol import Classes
@@ -12,6 +12,9 @@ from advisor.report.campaign.study import Finding, Study
 from advisor.report.style import COLOURS, GREY, INK, colour, marker
 from advisor.strategy.measured import pass_or_fail
 
+DOUBT = LinearSegmentedColormap.from_list("doubt", ["#e9ebf0", "#a39cc0", "#3f2d73"])
+VALUES = ListedColormap(colormaps["viridis"](np.linspace(0.22, 1, 200)))  # marks would vanish on its darkest end
+FAILED = "X"
 TARGET_STYLES = (1, 0)  # missing a target is class 0 and meeting it class 1, but meeting it takes the colour of "yes"
 
 
@@ -21,14 +24,13 @@ class Mark:
     rows: Ints
     marker: str
     face: str
-    edge: str = "white"
+    edge: str = INK
     values: Floats | None = None  # to be coloured on the map's scale
 
     @property
-    def style(self) -> dict[str, Any]:
-        if self.marker == "x":
-            return {"marker": "x", "color": self.face, "linewidths": 1.6}
-        return {"marker": self.marker, "facecolors": self.face, "edgecolors": self.edge, "linewidths": 0.8}
+    def scale(self) -> float:
+        """So that every shape looks as large as a circle."""
+        return {"s": 0.88, "D": 0.82, "o": 1}.get(self.marker, 1.4 if self.marker == FAILED else 1.15)
 
 
 @dataclass(frozen=True)
@@ -58,10 +60,15 @@ class Shades:
     label: str
     values: Floats
     limits: tuple[float, float]
-    palette: str
+    palette: Colormap
     marks: list[Mark]
     borders: Ints | None = None  # the classes to draw lines between
     is_chance: bool = False
+
+
+def overall(study: Study) -> Regions:
+    """What the campaign is asking: one outcome's classes, or where all of several meet their targets."""
+    return joint_regions(study) if len(study.findings) > 1 else regions(study, study.findings[0])
 
 
 def regions(study: Study, finding: Finding) -> Regions:
@@ -103,7 +110,7 @@ def doubt(study: Study, shown: Regions) -> Shades:
     else:
         wrong = 1 - study.map.outcomes[0].prediction.probabilities[np.arange(len(shown.calls)), shown.calls]
     label = "Chance that the prediction is wrong"
-    return Shades("Uncertainty", label, wrong, (0, 0.5), "Greys", shown.marks, is_chance=True)
+    return Shades("Uncertainty", label, wrong, (0, 0.5), DOUBT, shown.marks, is_chance=True)
 
 
 def numbers(study: Study, finding: Finding) -> Shades | None:
@@ -111,19 +118,21 @@ def numbers(study: Study, finding: Finding) -> Shades | None:
     prediction, results = finding.map.prediction, finding.map.results
     if prediction.mean is None:
         return None
-    readings = Mark("measured", results.rows, "o", GREY, values=results.values.astype(float))
+    readings = Mark("measured", results.rows, "s", "#21918c", values=results.values.astype(float))
     limits = np.quantile(prediction.mean, [0.005, 0.995])
     marks = [readings, *_unmeasured(study)]
-    return Shades(finding.name, "Predicted value", prediction.mean, tuple(limits), "viridis", marks, prediction.calls)
+    return Shades(
+        finding.name, f"Predicted {finding.name}", prediction.mean, tuple(limits), VALUES, marks, prediction.calls
+    )
 
 
 def spread(study: Study, finding: Finding) -> Shades | None:
     sd = finding.map.prediction.sd
     if sd is None:
         return None
-    marks = [Mark("measured", np.unique(finding.map.results.rows), "o", INK), *_unmeasured(study)]
+    marks = [Mark("measured", np.unique(finding.map.results.rows), "s", INK, "white"), *_unmeasured(study)]
     label = "Standard deviation of the prediction"
-    return Shades(f"Uncertainty in {finding.name}", label, sd, (0, float(np.quantile(sd, 0.995))), "Greys", marks)
+    return Shades(f"Uncertainty in {finding.name}", label, sd, (0, float(np.quantile(sd, 0.995))), DOUBT, marks)
 
 
 def _measured_classes(finding: Finding) -> tuple[Ints, Ints]:
@@ -137,7 +146,7 @@ def _measured_classes(finding: Finding) -> tuple[Ints, Ints]:
 def _marks(study: Study, names: list[str], styles: tuple[int, ...], rows: Ints, codes: Ints, tried: Ints) -> list[Mark]:
     """Replicates that agree share a mark, and those that don't each have their own."""
     classes = [
-        Mark(name, np.unique(rows[codes == code]), marker(style), colour(style))
+        Mark(name, np.unique(rows[codes == code]), marker(style).replace(FAILED, "p"), colour(style))
         for code, (name, style) in enumerate(zip(names, styles, strict=True))
     ]
     return [*classes, Mark("measured, undecided", np.setdiff1d(tried, rows), "h", GREY), *_unmeasured(study)]
@@ -145,4 +154,4 @@ def _marks(study: Study, names: list[str], styles: tuple[int, ...], rows: Ints, 
 
 def _unmeasured(study: Study) -> list[Mark]:
     failed = np.setdiff1d(study.rows_at("failed"), study.map.measured)
-    return [Mark("pending", study.rows_at("pending"), "o", "white", INK), Mark("failed", failed, "x", INK)]
+    return [Mark("pending", study.rows_at("pending"), "o", "white", INK), Mark("failed", failed, FAILED, INK, "white")]

@@ -1,34 +1,31 @@
 """Drawing a layer on a plane."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis as Ruler
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from advisor.arrays import Floats, Ints
-from advisor.report.campaign import ternary
-from advisor.report.campaign.axes import Axis
-from advisor.report.campaign.canvas import Dots, Mesh, canvas_for, scattered
+from advisor.arrays import Floats
+from advisor.report.campaign import marks, rulers, ternary
+from advisor.report.campaign.canvas import Dots, Mesh, canvas_for
 from advisor.report.campaign.labels import wrapped
 from advisor.report.campaign.layers import Mark, Regions, Shades
-from advisor.report.campaign.plane import MOST_LEVELS, Plane
+from advisor.report.campaign.plane import Plane
 from advisor.report.campaign.survey import survey
-from advisor.report.style import GREY, WIDTH, legend_below
+from advisor.report.style import WIDTH, legend_below
 
-UNKNOWN = "#e1e4e9"
-TINT = {Mesh: 0.4, Dots: 0.5}
-MOST_VECTOR_MARKS = 400
-GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+UNKNOWN = {Mesh: "#e1e4e9", Dots: "#c3c8d0"}
+TINT = {Mesh: 0.38, Dots: 0.5}
+NEUTRAL = "#f4f4f4"
+SMALL_WIDTH = 3.7  # inches, for three across a page with type of the usual size
 
 
 @dataclass(frozen=True)
@@ -36,173 +33,102 @@ class Picture:
     """A plane, ready to have layers drawn on it."""
 
     plane: Plane
+    width: float = WIDTH
 
     @cached_property
     def canvas(self) -> Mesh | Dots:
         return canvas_for(self.plane)
 
     def size(self, layer: Regions | Shades) -> tuple[float, float]:
-        """In inches, with room for every level's name and every class in the key."""
-        across, *down = self.plane.axes
-        plot = 4.0 if down else 2.0
-        if down and 0 < len(down[0].levels) <= MOST_LEVELS:
-            plot = max(1.2 + 0.45 * len(down[0].levels), 2.6) if len(down[0].levels) < 7 else plot
-            plot = max(plot, 0.9 + 0.26 * len(down[0].levels))
-        labels = [wrapped(mark.label, 36) for mark in layer.marks]
-        lines = sum(label.count("\n") + 1 for label in labels) / max(1, 60 // (max(map(len, labels)) + 6))
-        return WIDTH, plot + 0.9 * _is_slanted(across) + 0.21 * np.ceil(lines)
+        """In inches. The key and the colour bar add to the height, so that maps side by side are the same size."""
+        labels = [self._fitted(mark.label) for mark in self._keyed(layer)]
+        columns = max(1, self.width * 13 // (max(map(len, labels), default=0) + 6))
+        lines = np.ceil(sum(label.count("\n") + 1 for label in labels) / columns)
+        height = rulers.height(self.plane, 0.87 * self.width) + 0.2 * self._title(layer).count("\n")
+        return self.width, height + 0.21 * lines + 0.62 * self._has_bar(layer)
 
     def draw(self, figure: Figure, layer: Regions | Shades) -> None:
-        axes = figure.subplots()
-        where = self.plane.slice.title
-        axes.set_title(wrapped(layer.title, 40, 2) + ("\n" + wrapped(where, 40, 2) if where else ""), pad=8)
+        axes, shown = figure.subplots(), [marks.within(mark, self.plane) for mark in layer.marks]
+        axes.set_title(self._title(layer), pad=8)
+        places = marks.places_of(shown, self.plane, self.canvas)
         if isinstance(layer, Regions):
-            painted, scale = self._paint_regions(figure, axes, layer), None
+            painted, scale = self._paint_regions(axes, layer, places), None
         else:
-            painted, scale = self._paint_shades(figure, axes, layer)
-        handles = self._mark(axes, layer.marks, scale)
+            painted, scale = self._paint_shades(axes, layer)
+        marks.draw_marks(axes, shown, places, scale)
         self._frame(axes, painted)
-        entries: list[tuple[Any, str]] = []
-        for number, (mark, handle) in enumerate(zip(layer.marks, handles, strict=True)):
-            if isinstance(layer, Regions) and number < len(layer.names):
-                swatch = [Patch(color=layer.tints(TINT[Mesh])[number])] if layer.calls is not None else []
-                entries.append(((*swatch, handle), mark.label))
-            elif len(handle.get_offsets()):
-                entries.append((handle, mark.label))
-        if entries:
-            legend_below(figure, [handle for handle, _ in entries], [wrapped(label, 36) for _, label in entries])
+        keyed = self._keyed(layer)
+        handles: list[Any] = [marks.key_to(mark) for mark in keyed]
+        if isinstance(layer, Regions) and layer.calls is not None and not self._has_bar(layer):
+            for code, tint in enumerate(layer.tints(TINT[Mesh])):
+                handles[code] = (Patch(color=tint), handles[code])
+        if keyed:
+            legend_below(figure, handles, [self._fitted(mark.label) for mark in keyed])
 
-    def _paint_regions(self, figure: Figure, axes: Axes, layer: Regions) -> list[Artist]:
+    def _title(self, layer: Regions | Shades) -> str:
+        return "\n".join(self._fitted(line) for line in (layer.title, self.plane.slice.title) if line)
+
+    def _fitted(self, text: str) -> str:
+        return wrapped(text, int(self.width * 8), 2)
+
+    def _keyed(self, layer: Regions | Shades) -> list[Mark]:
+        """Every class that the map could show, and the other marks that it does."""
+        classes = len(layer.names) if isinstance(layer, Regions) and layer.calls is not None else 0
+        others = [mark for mark in layer.marks[classes:] if len(marks.within(mark, self.plane).rows)]
+        return [*layer.marks[:classes], *others]
+
+    def _has_bar(self, layer: Regions | Shades) -> bool:
+        return isinstance(layer, Shades) or (layer.calls is not None and self.canvas.is_mixed and len(layer.names) == 2)
+
+    def _paint_regions(self, axes: Axes, layer: Regions, taken: Floats) -> list[Artist]:
         canvas = self.canvas
         if layer.calls is None:
-            colour = UNKNOWN if isinstance(canvas, Mesh) else "#c3c8d0"
-            return [canvas.paint(axes, np.tile(to_rgba(colour), (canvas.groups.max() + 1, 1)))]
+            return [canvas.paint(axes, np.tile(to_rgba(UNKNOWN[type(canvas)]), (canvas.groups.max() + 1, 1)))]
         tints, shares = layer.tints(TINT[type(canvas)]), canvas.shares(layer.calls, len(layer.names))
         commonest = shares.argmax(axis=1)
-        if not canvas.is_mixed:
-            painted = [canvas.paint(axes, tints[commonest])]
-            return [*painted, canvas.outline(axes, commonest)] if isinstance(canvas, Mesh) else painted
-        if len(layer.names) > 2:
+        if self._has_bar(layer):
+            return [canvas.paint(axes, _share_scale(axes, layer, shares[:, layer.lead]).to_rgba(shares[:, layer.lead]))]
+        if canvas.is_mixed:
             return [canvas.paint(axes, 1 - (1 - tints[commonest]) * shares.max(axis=1, keepdims=True))]
-        first = layer.lead
-        stops = [tints[1 - first], (0.97, 0.97, 0.97, 1), layer.tints(0.65)[first]]
-        scale = ScalarMappable(Normalize(0, 1), LinearSegmentedColormap.from_list("shares", stops))
-        label = wrapped(f"Share predicted: {layer.names[first]}", 36)
-        figure.colorbar(scale, ax=axes, label=label, format=PercentFormatter(1), **self._bar_shape)
-        return [canvas.paint(axes, scale.to_rgba(shares[:, first]))]
+        if isinstance(canvas, Dots):
+            return [canvas.paint(axes, tints[commonest])]
+        if len(layer.names) > 2 and self.width == WIDTH and not any(axis.levels for axis in self.plane.axes):
+            marks.name_regions(axes, canvas, commonest, layer.names, taken, self.plane.is_triangle)
+        return [canvas.paint(axes, tints[commonest]), canvas.outline(axes, commonest)]
 
-    def _paint_shades(self, figure: Figure, axes: Axes, layer: Shades) -> tuple[list[Artist], ScalarMappable]:
-        canvas, palette = self.canvas, matplotlib.colormaps[layer.palette]
-        if layer.palette == "Greys":  # neither so pale that a candidate vanishes, nor so dark that a mark does
-            palette = LinearSegmentedColormap.from_list("doubt", ["#e9ebf0", "#a39cc0", "#3f2d73"])
-        scale, values = ScalarMappable(Normalize(*layer.limits), palette), canvas.mean(layer.values)
+    def _paint_shades(self, axes: Axes, layer: Shades) -> tuple[list[Artist], ScalarMappable]:
+        canvas, values = self.canvas, self.canvas.mean(layer.values)
+        scale = ScalarMappable(Normalize(*layer.limits), layer.palette)
         beyond = int(values.min() < layer.limits[0]) + 2 * int(values.max() > layer.limits[1])
-        figure.colorbar(
-            scale,
-            ax=axes,
-            label=wrapped(layer.label, 38 if len(self.plane.axes) > 1 else 18),
-            format=PercentFormatter(1, 0) if layer.is_chance else None,
-            extend=("neither", "min", "max", "both")[beyond],
-            **self._bar_shape,
-        )
+        _colour_bar(axes, scale, layer.label, layer.is_chance, ("neither", "min", "max", "both")[beyond])
         painted = [canvas.paint(axes, scale.to_rgba(values))]
         if layer.borders is not None and isinstance(canvas, Mesh) and not canvas.is_mixed:
             painted.append(canvas.outline(axes, canvas.shares(layer.borders, 2).argmax(axis=1), "white"))
         return painted, scale
 
-    @property
-    def _bar_shape(self) -> dict[str, Any]:
-        return {
-            "aspect": 28 if len(self.plane.axes) > 1 else 12,
-            "pad": 0.02,
-            "shrink": 0.75 if self.plane.is_triangle else 1,
-        }
-
-    def _mark(self, axes: Axes, marks: list[Mark], scale: ScalarMappable | None) -> list[Any]:
-        marks = [self._within(mark) for mark in marks]
-        rows = np.concatenate([mark.rows for mark in marks])
-        places = np.split(self._apart(rows), np.cumsum([len(mark.rows) for mark in marks])[:-1])
-        size, handles = np.clip(4_000 / max(len(rows), 1), 10, 34), []
-        for mark, place in zip(marks, places, strict=True):
-            style = mark.style | {"clip_on": False, "zorder": 3, "rasterized": len(rows) > MOST_VECTOR_MARKS}
-            handles.append(axes.scatter(*place.T, size, **style))
-            if mark.values is not None and scale:
-                axes.scatter(*place.T, size, **style | {"facecolors": scale.to_rgba(mark.values)})
-                handles[-1].remove()
-        return handles
-
-    def _within(self, mark: Mark) -> Mark:
-        rows = self.plane.rows
-        inside = rows[rows.searchsorted(mark.rows).clip(max=len(rows) - 1)] == mark.rows
-        return replace(mark, rows=mark.rows[inside], values=None if mark.values is None else mark.values[inside])
-
-    def _apart(self, rows: Ints) -> Floats:
-        """Marks at one place fan out around it, as seeds do in a sunflower, so that none hides another."""
-        if isinstance(self.canvas, Dots):
-            places = np.column_stack(scattered(self.plane, rows))
-            room = 0.008 * np.array([np.ptp(self.canvas.x), np.ptp(self.canvas.y)])
-        else:
-            places = np.column_stack(self.plane.place(rows))
-            span = np.array([np.ptp(self.canvas.x_edges), np.ptp(self.canvas.y_edges)])
-            room = np.clip(self.canvas.elbow_room, 0.01 * span, 0.1 * span)
-        _, spots, counts = np.unique(places, axis=0, return_inverse=True, return_counts=True)
-        for spot in np.flatnonzero(counts > 1):
-            turn = np.arange(counts[spot])
-            angles = turn * (GOLDEN_ANGLE if len(turn) > 6 else 2 * np.pi / len(turn))
-            radii = np.sqrt((turn + 0.5) / len(turn)) if len(turn) > 6 else np.full(len(turn), 0.75)
-            places[spots == spot] += room * (radii * np.array([np.cos(angles), np.sin(angles)])).T
-        return places
-
     def _frame(self, axes: Axes, painted: list[Artist]) -> None:
-        plane = self.plane
+        plane, canvas = self.plane, self.canvas
         if plane.is_triangle:
             whole = ternary.total(plane.parts(plane.rows[survey(len(plane.rows))]))
-            edge = ternary.draw_frame(axes, [axis.name for axis in plane.axes], whole)
-            for artist in painted if isinstance(self.canvas, Mesh) else ():
+            edge = ternary.draw_frame(axes, [axis.label or axis.name for axis in plane.axes], whole)
+            for artist in painted if isinstance(canvas, Mesh) else ():
                 artist.set_clip_path(edge)
             return
-        if isinstance(self.canvas, Mesh):
-            axes.set(xlim=self.canvas.x_edges[[0, -1]], ylim=self.canvas.y_edges[[0, -1]])
-        axes.spines[:].set(visible=True, color=GREY)
-        axes.set_yticks([]) if len(plane.axes) == 1 else _rule(axes.yaxis, plane.axes[1], plane.rows)
-        _rule(axes.xaxis, plane.axes[0], plane.rows)
-        if _is_slanted(plane.axes[0]):
-            for text in axes.get_xticklabels():
-                text.set(
-                    rotation=90 if len(plane.axes[0].levels) > 8 else 40,
-                    ha="right",
-                    va="center",
-                    rotation_mode="anchor",
-                )
-        if plane.axes[-1].levels and len(plane.axes) == 2:
-            axes.invert_yaxis()
+        if isinstance(canvas, Mesh):
+            axes.set(xlim=canvas.x_edges[[0, -1]], ylim=canvas.y_edges[[0, -1]])
+        rulers.draw_frame(axes, plane)
 
 
-def _is_slanted(axis: Axis) -> bool:
-    return 0 < len(axis.levels) <= MOST_LEVELS and len(axis.levels) * (max(map(len, axis.levels)) + 2) > 28
+def _share_scale(axes: Axes, layer: Regions, shares: Floats) -> ScalarMappable:
+    """From one class's colour to the other's. A class that is nowhere in the majority is shown against none."""
+    stops: list[Any] = [layer.tints(0.45)[1 - layer.lead], NEUTRAL, layer.tints(0.6)[layer.lead]]
+    top = max(np.ceil(shares.max() * 20) / 20, 0.05) if shares.max() <= 0.5 else 1
+    scale = ScalarMappable(Normalize(0, top), LinearSegmentedColormap.from_list("shares", stops[int(top < 1) :]))
+    _colour_bar(axes, scale, f"Share predicted: {layer.names[layer.lead]}", is_share=True)
+    return scale
 
 
-def _rule(ruler: Ruler, axis: Axis, rows: Ints) -> None:
-    """The axis's name and ticks."""
-    label = axis.label or axis.name
-    if len(axis.levels) > MOST_LEVELS:
-        ruler.set_ticks([])
-        label += f" ({len(axis.levels):,} levels, in the pool's order)"
-    elif axis.levels:
-        lines = 2 if len(axis.levels) <= 8 else 1
-        names = [wrapped(level, 20, lines) for level in axis.levels]
-        ruler.set_ticks(range(len(names)), names, fontsize=9.5 if len(names) <= 20 else 7.5)
-        ruler.set_ticks(np.arange(len(names) - 1) + 0.5, minor=True)
-        ruler.set_tick_params(which="minor", length=0)
-        ruler.grid(which="minor", color="white", linewidth=1)
-        assert ruler.axes is not None
-        ruler.axes.set_axisbelow("line")
-    elif axis.is_log:
-        low, high = sorted(ruler.get_view_interval())
-        decades = np.arange(np.ceil(low), np.floor(high) + 1)[:: int((high - low) // 6) + 1]
-        ticks = decades if len(decades) > 1 else np.unique(np.quantile(axis.positions[rows], [0, 1]))
-        ruler.set_ticks(ticks, [f"{10**tick:.4g}" for tick in ticks])
-        label += ", log scale"
-    elif len(values := np.unique(axis.values[rows[survey(len(rows))]])) <= 6:
-        ruler.set_ticks(values, [f"{value:.4g}" for value in values])
-    ruler.set_label_text(wrapped(label, 42, 2))
+def _colour_bar(axes: Axes, scale: ScalarMappable, label: str, is_share: bool, extend: str = "neither") -> None:
+    ticks, form = MaxNLocator(5, steps=[1, 2, 5, 10]), PercentFormatter(1, 0) if is_share else None
+    shape = {"location": "bottom", "aspect": 30, "pad": 0.03, "shrink": 0.9, "extend": extend}
+    axes.figure.colorbar(scale, ax=axes, label=wrapped(label, 40, 2), ticks=ticks, format=form, **shape)

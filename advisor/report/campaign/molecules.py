@@ -28,7 +28,7 @@ def gallery(study: Study, name: str, title: str, rows: Ints, notes: Sequence[str
     molecules = [".".join(each.split()[0] for each in texts if each) for texts in cells[columns].to_numpy()]
     names = cells["candidate"] + (" " + cells[id_column] if id_column else "")
     labels = [(shortened(each, 30), note) for each, note in zip(names, notes, strict=False)]
-    caption = f"{title}: the first {MOST} of {len(rows):,}." if len(rows) > MOST else f"{title}."
+    caption = f"The first {MOST} of {len(rows):,}." if len(rows) > MOST else ""
     draw = partial(_draw, molecules=molecules, labels=labels, title=title)
     return [Chart(name, caption, draw, (WIDTH, 0.35 + 1.85 * -(-len(molecules) // ACROSS)))]
 
@@ -36,8 +36,9 @@ def gallery(study: Study, name: str, title: str, rows: Ints, notes: Sequence[str
 def _draw(figure: Figure, molecules: list[str], labels: list[tuple[str, str]], title: str) -> None:
     figure.suptitle(wrapped(title, 48, 2), x=0.02, ha="left", fontsize=10.5, fontweight="bold")
     for place, (smiles, label) in enumerate(zip(molecules, labels, strict=True), 1):
-        axes = figure.add_subplot(-(-len(molecules) // ACROSS), ACROSS, place, xticks=[], yticks=[], frame_on=False)
-        axes.set_xlabel("\n".join(wrapped(line, 30, 1) for line in label), fontsize=9.5, labelpad=0)
+        axes = figure.add_subplot(-(-len(molecules) // ACROSS), ACROSS, place, xticks=[], yticks=[])
+        axes.spines[:].set(visible=True, color="#dde2e8")
+        axes.set_xlabel("\n".join(wrapped(line, 30, 1) for line in label), fontsize=9.5, labelpad=3)
         if (picture := _picture(smiles)) is None:
             axes.text(0.5, 0.5, "not drawn", ha="center", color=GREY)
         else:

@@ -11,7 +11,7 @@ from advisor.arrays import Floats, Ints
 from advisor.errors import AdvisorError
 from advisor.report.campaign import ternary
 from advisor.report.campaign.axes import COMPONENTS, Axes, Axis
-from advisor.report.campaign.importance import feature_name, ranked
+from advisor.report.campaign.importance import ranked
 from advisor.report.campaign.labels import listed
 from advisor.report.campaign.slices import Slice
 from advisor.report.campaign.survey import survey
@@ -149,8 +149,8 @@ def _has_few_levels(axes: Axes, name: str, rows: Ints) -> bool:
 
 def _most_informative(axes: Axes, rows: Ints, plain: list[str], shares: Floats) -> list[str]:
     """The most important feature that can be an axis, and the next that is no near copy of it."""
-    columns = axes.features.columns
-    names = [feature.source if feature.source in plain else feature_name(feature) for feature in columns]
+    columns = zip(axes.features.columns, axes.feature_names, strict=True)
+    names = [feature.source if feature.source in plain else name for feature, name in columns]
     pair: list[str] = []
     for name in ranked(shares, names).index:
         if name not in plain and (
@@ -172,6 +172,6 @@ def _are_alike(one: Axis, other: Axis, rows: Ints) -> bool:
 
 
 def _upright(axes: Axes, names: list[str]) -> list[str]:
-    """The pool's order, but with the longer list of levels down the side, where names are easier to read."""
+    """The pool's order, but with the wordier levels down the side, where names are easier to read."""
     order = {name: at for at, name in enumerate(axes.snapshot.settings.features)}
-    return sorted(names, key=lambda name: (len(axes[name].levels), order.get(name, len(order))))
+    return sorted(names, key=lambda name: (sum(map(len, axes[name].levels)), order.get(name, len(order))))

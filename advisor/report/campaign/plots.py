@@ -9,9 +9,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, PercentFormatter
 
 from advisor.arrays import Floats, Ints
-from advisor.models.protocol import Window
-from advisor.report.campaign.axes import spans_decades
+from advisor.models.protocol import Prediction, Results, Window
+from advisor.report.campaign.axes import Axis, spans_decades
 from advisor.report.campaign.labels import percent, wrapped
+from advisor.report.campaign.survey import survey
 from advisor.report.style import GREY, INK, colour, legend_below
 
 SLATE, PALE = "#46566b", "#c3cad4"  # for what is no class, since the palette's colours stand for classes
@@ -85,7 +86,7 @@ def parity(
 
 
 def distribution(figure: Figure, predicted: Floats | None, measured: Floats, name: str, window: Window | None) -> None:
-    axes = _axes(figure, "Distribution", name, "Share")
+    axes = _axes(figure, f"Distribution of {name}", name, "Share")
     both = np.r_[measured, np.quantile(predicted, [0, 0.25, 0.5, 0.75, 1]) if predicted is not None else []]
     if spans_decades(both):
         _log_scale(axes, "x")
@@ -94,7 +95,7 @@ def distribution(figure: Figure, predicted: Floats | None, measured: Floats, nam
         edges = np.histogram_bin_edges(both, 20)
     if predicted is not None:
         shares = np.histogram(predicted, edges)[0] / len(predicted)
-        axes.stairs(shares, edges, fill=True, color=PALE, label="pool, predicted")
+        axes.stairs(shares, edges, fill=True, color=PALE, label="predicted")
     axes.stairs(np.histogram(measured, edges)[0] / len(measured), edges, color=INK, linewidth=1.4, label="measured")
     limits = axes.get_xlim()
     if window and (inside := _inside(window, limits)):
@@ -102,6 +103,27 @@ def distribution(figure: Figure, predicted: Floats | None, measured: Floats, nam
     axes.set_xlim(limits)
     axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    _key(figure, axes)
+
+
+def profile(
+    figure: Figure, across: Axis, rows: Ints, prediction: Prediction, results: Results, name: str, window: Window | None
+) -> None:
+    """A number against the pool's only feature."""
+    assert prediction.mean is not None and prediction.sd is not None
+    axes, is_shown = _axes(figure, name, across.name, name), np.isin(results.rows, rows)
+    if across.is_log:
+        _log_scale(axes, "x")
+    rows = rows[survey(len(rows), 500)]
+    rows = rows[across.values[rows].argsort()]
+    x, mean, sd = across.values[rows], prediction.mean[rows], prediction.sd[rows]
+    axes.fill_between(x, mean - sd, mean + sd, color=PALE, linewidth=0, label="± 1 sd")
+    axes.plot(x, mean, color=SLATE, label="predicted")
+    axes.plot(across.values[results.rows[is_shown]], results.values[is_shown], "o", color=INK, label="result")
+    limits = axes.get_ylim()
+    if window and (inside := _inside(window, limits)):
+        axes.axhspan(*inside, **TARGET)
+    axes.set_ylim(limits)
     _key(figure, axes)
 
 

@@ -39,8 +39,10 @@ class Finding:
         if outcome.classes:
             return outcome.names
         if outcome.quantile:
-            target = f"in quantiles {outcome.quantile[0]:g} to {outcome.quantile[1]:g}"
-        elif outcome.above is not None and outcome.below is not None:
+            low, high = (round(100 * edge, 6) for edge in outcome.quantile)
+            ends = f"top {100 - low:g}%" if high == 100 else f"bottom {high:g}%"
+            return ["the rest", ends if high == 100 or low == 0 else f"percentiles {low:g} to {high:g}"]
+        if outcome.above is not None and outcome.below is not None:
             target = f"between {outcome.above:.10g} and {outcome.below:.10g}"
         else:
             target = f"above {outcome.above:.10g}" if outcome.below is None else f"below {outcome.below:.10g}"

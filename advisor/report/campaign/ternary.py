@@ -36,7 +36,7 @@ def to_plane(parts: Floats) -> tuple[Floats, Floats]:
 
 def draw_frame(axes: Axes, names: Sequence[str], whole: float | None) -> Polygon:
     """Each edge is the scale of the part whose corner it runs to, anticlockwise; its ticks lean as its lines do."""
-    axes.set(xlim=(-0.13, 1.13), ylim=(-0.19, HEIGHT + 0.06), aspect="equal")
+    axes.set(xlim=(-0.13, 1.13), ylim=(-0.18, HEIGHT + 0.06), aspect="equal")
     axes.set_axis_off()
     for part, angle in enumerate((60, 0, -60)):
         start, end, opposite = CORNERS[part - 1], CORNERS[part], CORNERS[part - 2]
@@ -50,7 +50,7 @@ def draw_frame(axes: Axes, names: Sequence[str], whole: float | None) -> Polygon
             x, y = point + 0.045 * lean + 0.024 * outward
             axes.text(x, y, f"{step * (whole or 100):.4g}", ha="center", va="center", fontsize=9.5)
         name = wrapped(names[part] + ("" if whole else ", % of the three"), 34, 2)
-        x, y = (start + end) / 2 + 0.135 * outward
+        x, y = (start + end) / 2 + (0.16 if angle else 0.125) * outward
         where = {"ha": "center", "va": "bottom" if angle else "top", "rotation": angle, "rotation_mode": "anchor"}
         axes.text(x, y, f"← {name}" if angle else f"{name} →", where)
     edge = Polygon(CORNERS, fill=False, edgecolor=INK, linewidth=0.9, zorder=2)

@@ -18,19 +18,18 @@ SQUARE = (WIDTH, 4.5)
 
 
 def blocks(study: Study) -> list[Block]:
-    charts = [*_estimates(study), *_came_true(study)]
-    found: list[Block] = [Charts(charts)] if charts else []
+    charts, tables = [*_estimates(study), *_came_true(study)], []
     for finding in study.findings:
         forecasts = _forecasts(study, finding)
         if finding.outcome.classes and forecasts:
-            found.append(_confusion(finding, forecasts))
+            tables.append(_confusion(finding, forecasts))
         elif not finding.outcome.classes and len(finding.map.results.rows):
-            found.append(Charts([*_parity(finding, forecasts), _distribution(finding)]))
-    return found
+            charts += [_distribution(finding), *_parity(finding, forecasts)]
+    return [Charts(charts), *tables] if charts else [*tables]
 
 
 def _estimates(study: Study) -> list[Chart]:
-    charts, caption = [], "What the model expected of its own map over the whole pool, before each batch and now."
+    charts, caption = [], "The model's estimate for its map of the whole pool, before each batch and now."
     for measure in ("f1", "error"):
         points = {
             each.measured: (each.measured, getattr(each, f"estimated_{measure}"), *interval)

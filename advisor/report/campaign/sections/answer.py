@@ -19,8 +19,8 @@ def blocks(study: Study) -> list[Block]:
         facts.append((f"F1 {status.estimated_f1:.2f}", f"estimated; 80% interval {low:.2f} to {high:.2f}"))
     if status.estimated_error is not None and status.estimated_error_interval:
         low, high = status.estimated_error_interval
-        meaning = f"estimated, in {error_subject(study)}; 80% interval {number(low)} to {number(high)}"
-        facts.append((f"Error {number(status.estimated_error)}", meaning))
+        meaning = f"estimated, in {error_subject(study)}; 80% interval {number(low, 2)} to {number(high, 2)}"
+        facts.append((f"Error {number(status.estimated_error, 2)}", meaning))
     if len(facts) == 1:
         facts.append(("No estimate", "of the map's accuracy yet"))
     return [Text(status.advice, "verdict"), Facts(facts), *_meaning(study), _counts(study)]
@@ -36,7 +36,7 @@ def error_subject(study: Study) -> str:
 def _meaning(study: Study) -> list[Block]:
     status, sentences = study.status, []
     if status.estimated_f1_interval:
-        classes = "meeting every target and not" if len(study.findings) > 1 else "the classes"
+        classes = "hits and misses of all targets together" if len(study.findings) > 1 else "the classes"
         sentences.append(f"F1 is the macro F1 over the whole pool: 1 is a perfect map, and {classes} count alike.")
     if status.estimated_error_interval:
         sentences.append("The error is the mean absolute error.")

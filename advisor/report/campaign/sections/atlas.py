@@ -1,43 +1,55 @@
 """The maps, each with a caption that says what its colours do and do not mean."""
 
+from dataclasses import replace
 from functools import partial
 
 from advisor.campaign.frames import counted
-from advisor.report.campaign import layers
+from advisor.report.campaign import layers, plots
 from advisor.report.campaign.axes import Axes
 from advisor.report.campaign.canvas import Dots
 from advisor.report.campaign.labels import listed
 from advisor.report.campaign.layers import Regions, Shades
-from advisor.report.campaign.maps import Picture
+from advisor.report.campaign.maps import SMALL_WIDTH, Picture
 from advisor.report.campaign.plane import Plane, slices_of
-from advisor.report.campaign.study import Study
+from advisor.report.campaign.study import Finding, Study
 from advisor.report.page import Block, Chart, Charts, Text
 
 
 def blocks(study: Study, plane: Plane, axes: Axes) -> list[Block]:
-    picture, first = Picture(plane), study.findings[0]
-    main = layers.joint_regions(study) if len(study.findings) > 1 else layers.regions(study, first)
-    shown: dict[str, Regions | Shades | None] = {"map": main}
-    if study.has_model:
-        shown["uncertainty"] = layers.doubt(study, main)
-    for finding in study.findings:
-        values = layers.numbers(study, finding)
-        if len(study.findings) > 1:
-            shown[f"map{finding.suffix}"] = values or layers.regions(study, finding)
-        else:
-            shown |= {"values": values, "values-uncertainty": layers.spread(study, finding)}
-    charts = [_chart(name, picture, layer, _caption(picture, layer)) for name, layer in shown.items() if layer]
-    found: list[Block] = [Text(_introduction(study, plane)), Charts(charts)]
-    if study.has_model and (slices := slices_of(plane, axes)):
-        rest = f" Each still sums up {listed(list(slices[0].hidden))}." if slices[0].hidden else ""
-        charts = [_chart(f"slice-{number}", Picture(each), main, "") for number, each in enumerate(slices, 1)]
-        found += [Text(f"Slices of the first map, with only the experiments that lie in them.{rest}")]
-        found += [Charts(charts, small=True)]
-    return found
+    picture, main = Picture(plane), layers.overall(study)
+    charts = [_chart("map", picture, main)]
+    charts += [_chart("uncertainty", picture, layers.doubt(study, main))] if study.has_model else []
+    more = [chart for finding in study.findings for chart in _outcome_charts(study, finding, picture)]
+    slices = slices_of(plane, axes) if study.has_model else []
+    if not slices:
+        return [Text(_introduction(study, plane)), Charts(charts + more)]
+    rest = f" Each still sums up {_hidden(study, slices[0])}." if slices[0].hidden else ""
+    small = [_chart(f"slice-{number}", Picture(each, SMALL_WIDTH), main) for number, each in enumerate(slices, 1)]
+    return [
+        Text(_introduction(study, plane)),
+        Charts(charts),
+        Text(f"Slices of the map, with only the experiments that lie in them.{rest}"),
+        Charts([replace(chart, caption="") for chart in small], small=True),
+        *([Charts(more)] if more else []),
+    ]
 
 
-def _chart(name: str, picture: Picture, layer: Regions | Shades, caption: str) -> Chart:
-    return Chart(name, caption, partial(picture.draw, layer=layer), picture.size(layer))
+def _outcome_charts(study: Study, finding: Finding, picture: Picture) -> list[Chart]:
+    """What the first map leaves out: the numbers behind a target, and each of several outcomes."""
+    values, spread, plane = layers.numbers(study, finding), layers.spread(study, finding), picture.plane
+    if not values:
+        several = len(study.findings) > 1 and len(finding.map.results.rows)
+        return [_chart(f"map{finding.suffix}", picture, layers.regions(study, finding))] if several else []
+    if spread and len(plane.axes) == 1 and not (plane.hidden or plane.axes[0].levels):
+        draw = partial(plots.profile, across=plane.axes[0], rows=plane.rows, prediction=finding.map.own)
+        draw = partial(draw, results=finding.map.results, name=finding.name, window=finding.window)
+        return [Chart(f"values{finding.suffix}", "", draw)]
+    charts = [_chart(f"values{finding.suffix}", picture, values)]
+    return [*charts, _chart("values-uncertainty", picture, spread)] if spread and len(study.findings) == 1 else charts
+
+
+def _chart(name: str, picture: Picture, layer: Regions | Shades) -> Chart:
+    return Chart(name, _caption(picture, layer), partial(picture.draw, layer=layer), picture.size(layer))
 
 
 def _introduction(study: Study, plane: Plane) -> str:
@@ -47,8 +59,14 @@ def _introduction(study: Study, plane: Plane) -> str:
     if blank := len(plane.slice.rows) - drawn:
         sentences.append(f"{blank:,} with a blank or no amount on these axes can't be placed.")
     if plane.hidden:
-        sentences.append(f"They also differ in {listed(list(plane.hidden))}; --axes and --fix give other views.")
+        sentences.append(f"They also differ in {_hidden(study, plane)}.")
+        sentences.append("Marks that share a place are fanned out. For other views, use --axes and --fix.")
     return " ".join(sentences)
+
+
+def _hidden(study: Study, plane: Plane) -> str:
+    words = {"smiles": "their structures ({})", "formula": "their formulas ({})"}
+    return listed([words.get(study.snapshot.settings.features[name], "{}").format(name) for name in plane.hidden])
 
 
 def _caption(picture: Picture, layer: Regions | Shades) -> str:
@@ -57,7 +75,7 @@ def _caption(picture: Picture, layer: Regions | Shades) -> str:
         what = layer.label + (", averaged over the candidates at each place." if is_mixed else ".")
         if layer.borders is not None and not (is_dots or is_mixed):
             what += " The white line bounds the target."
-        return what + " The next experiments are most use where it is dark." * layer.is_chance
+        return what + " The map is least sure where it is dark." * layer.is_chance
     if layer.calls is None:
         return "The candidates, in grey, and the experiments so far."
     if is_dots:

@@ -4,8 +4,8 @@ import numpy as np
 
 from advisor.arrays import Ints
 from advisor.campaign.frames import best_rows
-from advisor.report.campaign.labels import number, percent
-from advisor.report.campaign.layers import joint_regions, regions
+from advisor.report.campaign.labels import number, percent, plus_minus
+from advisor.report.campaign.layers import overall
 from advisor.report.campaign.molecules import MOST, gallery
 from advisor.report.campaign.study import Finding, Study
 from advisor.report.campaign.tables import candidate_table
@@ -20,12 +20,12 @@ def blocks(study: Study) -> list[Block]:
     if has_target and len(rows := best_rows(snapshot, study.map, BEST)):
         chances = [percent(chance) for chance in study.map.p_target[rows].clip(1e-9, 1 - 1e-9)]
         title = "Untried, and most likely to meet the target"
-        found += candidate_table(study, title, rows, {"Chance": chances, **_predictions(study, rows)})
+        found += candidate_table(study, title, rows, {"chance": chances, **_predictions(study, rows)})
         charts += gallery(study, "molecules-promising", "Most promising", rows, [f"chance {each}" for each in chances])
     if pending := snapshot.state.pending():
         rows = snapshot.pool.rows(candidate for candidate, _ in pending)
         batches = [f"batch {batch}" for _, batch in pending]
-        said = {"Batch": [str(batch) for _, batch in pending], **_predictions(study, rows)}
+        said = {"batch": [str(batch) for _, batch in pending], **_predictions(study, rows)}
         found += candidate_table(study, "Pending", rows, said)
         charts += gallery(study, "molecules-pending", "Pending", rows, batches)
     return [*found, Charts(charts)] if charts else found
@@ -39,14 +39,14 @@ def _predictions(study: Study, rows: Ints) -> dict[str, list[str]]:
 def _prediction(finding: Finding, row: int) -> str:
     own = finding.map.own
     if own.mean is not None:
-        return number(own.mean[row]) + ("" if own.sd is None else f" ± {number(own.sd[row])}")
+        return number(own.mean[row]) if own.sd is None else plus_minus(own.mean[row], own.sd[row])
     chance = percent(min(own.probabilities[row, own.calls[row]], 1 - 1e-9))
     return f"{finding.class_names[own.calls[row]]} ({chance})"
 
 
 def _measured_molecules(study: Study) -> list[Chart]:
     """One of each class, then a second of each, and so on."""
-    layer = joint_regions(study) if len(study.findings) > 1 else regions(study, study.findings[0])
+    layer = overall(study)
     marks = layer.marks[: len(layer.names)]
     examples = [(mark.rows[turn], mark.label) for turn in range(MOST) for mark in marks if turn < len(mark.rows)]
     rows, labels = [row for row, _ in examples[:MOST]], [label for _, label in examples]

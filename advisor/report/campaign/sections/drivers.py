@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 
 from advisor.report.campaign import plots
-from advisor.report.campaign.importance import feature_name, ranked
+from advisor.report.campaign.importance import feature_names, ranked
 from advisor.report.campaign.study import Study
 from advisor.report.page import Block, Chart, Charts, Text
 from advisor.report.style import WIDTH
@@ -19,7 +19,10 @@ MEANING = (
 
 def blocks(study: Study) -> list[Block]:
     columns, charts = study.map.features.columns, []
-    names, sources = [feature_name(feature) for feature in columns], [feature.source for feature in columns]
+    names, sources = (
+        feature_names(study.map.features, study.snapshot.pool.columns),
+        [feature.source for feature in columns],
+    )
     for finding in study.findings:
         if finding.importance is not None and len(set(names)) > 1:
             by_name, by_column = ranked(finding.importance, names), ranked(finding.importance, sources)

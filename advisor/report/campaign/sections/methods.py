@@ -1,6 +1,171 @@
+"""A paragraph for a paper, from what the record says was done; then the settings and the references."""
+
+from advisor import __version__
+from advisor.benchmark.catalogue import CITATION
+from advisor.campaign.frames import counted
+from advisor.campaign.steps import Next
+from advisor.features.descriptors import choose_set
+from advisor.report.campaign.labels import listed
 from advisor.report.campaign.study import Study
-from advisor.report.page import Block
+from advisor.report.page import Block, Table, Text
+from advisor.strategy.mapping import DEFAULT_MODEL
+
+PAPER = "Gallagher and Webb 2025"
+QRT = "“Tree-based Quantile Active Learning for automated discovery of MOFs”"
+REFERENCES = {
+    PAPER: CITATION,
+    "Geurts et al. 2006": "Geurts, Ernst and Wehenkel, Machine Learning 2006, 63, 3",
+    "Ginsbourger et al. 2010": (
+        "Ginsbourger, Le Riche and Carraro, in Computational Intelligence in Expensive Optimization Problems, "
+        "Springer, 2010, 131"
+    ),
+    "Minka 2001": "Minka, Uncertainty in Artificial Intelligence 2001, 362",
+    "Moriwaki et al. 2018": "Moriwaki, Tian, Kawashita and Takagi, J. Cheminform. 2018, 10, 4",
+    "Rasmussen and Williams 2006": "Rasmussen and Williams, Gaussian Processes for Machine Learning, MIT Press, 2006",
+    "RDKit": "RDKit: open-source cheminformatics, rdkit.org",
+    "Rogers and Hahn 2010": "Rogers and Hahn, J. Chem. Inf. Model. 2010, 50, 742",
+    "Ward et al. 2016": "Ward, Agrawal, Choudhary and Wolverton, npj Comput. Mater. 2016, 2, 16028",
+    "Yao et al. 2018": "Yao, Vehtari, Simpson and Gelman, Bayesian Analysis 2018, 13, 917",
+}
+BLEND = (
+    "two Gaussian processes (Rasmussen and Williams 2006), with a Matérn-5/2 kernel on standardised features and a "
+    "Laplacian kernel on their ranks, and extremely randomised trees (Geurts et al. 2006), stacked by held-out "
+    "likelihood (Yao et al. 2018)"
+)
+MODELS = {
+    "bkde": "Bayesian kernel density estimation",
+    "ensemble_arbitrating": "an arbitrating ensemble",
+    "ensemble_averaging": "an averaging ensemble",
+    "ensemble_stacking": "a stacking ensemble",
+    "ensemble_top": "the best member of an ensemble",
+    "gpc": "a Gaussian process classifier",
+    "gpc_ard": "a Gaussian process classifier with a length for each feature",
+    "gpr": "Gaussian process regression on the labels",
+    "gpr_ard": "Gaussian process regression on the labels, with a length for each feature",
+    "lp": "label propagation",
+    "nn": "a neural network",
+    "rf": "a random forest",
+    "sv": "support vector machines",
+    "xgb": "gradient-boosted trees",
+}
+BATCHES = {
+    DEFAULT_MODEL: (
+        "one experiment at a time, for what each would tell about all the candidates in doubt, with earlier picks "
+        "believed (Kriging believer; Ginsbourger et al. 2010)"
+    ),
+    "qrt": f"by quantile regression-tree active learning (QRT-AL; {QRT})",
+    "rt": f"by regression-tree active learning (RT-AL; {QRT})",
+    "random": "at random",
+}
 
 
 def blocks(study: Study) -> list[Block]:
-    return []
+    sentences = [*_scope(study), *_features(study), *_model(study), *_batches(study), *_accuracy(study)]
+    paragraph = " ".join(sentences)
+    references = [Text(f"{reference}.", "note") for name, reference in REFERENCES.items() if name in paragraph]
+    return [Text(paragraph), *references, _settings(study)]
+
+
+def _scope(study: Study) -> list[str]:
+    status, outcomes = study.status, [f"{each.name} ({each.in_words})" for each in study.snapshot.outcomes]
+    return [
+        f"We mapped {listed(outcomes, 20)} over {counted(status.candidates, 'candidate')} by active learning with "
+        f"advisor {__version__} (seed {study.snapshot.settings.seed}), and have results for {status.measured:,}."
+    ]
+
+
+def _features(study: Study) -> list[str]:
+    settings, features = study.snapshot.settings, study.map.features
+    sentences = [f"Candidates were described by {listed(list(settings.features), 12)}."]
+    if "smiles" in settings.features.values():
+        sources = {part.source for part in choose_set(settings.descriptors).parts}
+        libraries = ["RDKit"] * (sources != {"mordred"}) + ["Mordred (Moriwaki et al. 2018)"] * ("mordred" in sources)
+        count = sum(
+            each.encoding == "descriptor" and settings.features[each.source] == "smiles" for each in features.columns
+        )
+        words = f"{counted(count, 'descriptor')} computed with {listed(libraries)}"
+        if features.encoded_as("bit").any():
+            words = "Morgan fingerprints (Rogers and Hahn 2010; radius 2, 1,024 bits) computed with RDKit"
+        if features.keep:
+            words += f", of which {features.keep} were chosen anew from each round's results"
+        sentences.append(f"Molecules were represented by {words}.")
+    if "formula" in settings.features.values():
+        words = "element fractions and statistics of the elements' properties (after Ward et al. 2016)"
+        sentences.append(f"Formulas were represented by {words}.")
+    return sentences
+
+
+def _model(study: Study) -> list[str]:
+    model, findings = study.map.model, [finding for finding in study.findings if finding.map.fit]
+    if not findings:
+        return []
+    if model == DEFAULT_MODEL:
+        sentences = [f"The model, “{model}”, combines {BLEND}."]
+        if any(finding.outcome.classes for finding in findings):
+            sentences.append("For classes it uses a probit likelihood and expectation propagation (Minka 2001).")
+        sentences.append("Candidates are classed so as to maximise the expected macro F1.")
+    else:
+        sentences = [f"The model is {_named(model)}."]
+    if len(study.findings) > 1:
+        sentences.append("Each outcome has its own model, and their chances of meeting the targets are multiplied.")
+    return [*sentences, "Measured candidates are reported as measured."]
+
+
+def _named(model: str) -> str:
+    if model in MODELS:
+        return f"{MODELS[model]} (“{model}”; {PAPER})"
+    return f"“{model}”" + ", which predicts with a random forest" * (model in ("qrt", "rt", "random"))
+
+
+def _batches(study: Study) -> list[str]:
+    state, ways = study.snapshot.state, dict[str, list[int]]()
+    for step in state.steps:
+        if isinstance(step.action, Next) and step.name not in state.undone:
+            ways.setdefault(_way(step.action, step.settings["sampler"]), []).append(step.action.batch)
+    return [
+        f"{'Batch' if len(set(batches)) == 1 else 'Batches'} {_runs(batches)} "
+        f"{'was' if len(set(batches)) == 1 else 'were'} chosen {way}."
+        for way, batches in ways.items()
+    ]
+
+
+def _way(action: Next, sampler: str) -> str:
+    if not any(pick.predicted for pick in action.picks):
+        if sampler != "centres":
+            return f"with no model, by the “{sampler}” sampler ({PAPER})"
+        return f"with no model, half {'at random' if action.results else 'as cluster centres'} and half by maximin"
+    if action.goal == "find":
+        return f"as the candidates that “{action.model}” held most likely to meet the target"
+    return BATCHES.get(action.model) or f"by the uncertainty of {_named(action.model)}"
+
+
+def _runs(numbers: list[int]) -> str:
+    """2, 3, 4 and 7 are "2 to 4 and 7"."""
+    starts = sorted(number for number in set(numbers) if number - 1 not in numbers)
+    ends = sorted(number for number in set(numbers) if number + 1 not in numbers)
+    return listed([str(a) if a == b else f"{a} to {b}" for a, b in zip(starts, ends, strict=True)], 20)
+
+
+def _accuracy(study: Study) -> list[str]:
+    if not (study.status.estimated_f1_interval or study.status.estimated_error_interval):
+        return []
+    return [
+        f"The map's accuracy was estimated from the predictive distribution of “{DEFAULT_MODEL}”, with no test set."
+    ]
+
+
+def _settings(study: Study) -> Table:
+    settings, init = study.snapshot.settings, study.snapshot.state.init
+    kinds = dict.fromkeys(settings.features.values())
+    rows = [("Model", settings.model), ("Sampler", settings.sampler), ("Seed", str(settings.seed))]
+    rows += [
+        (f"Features: {kind}", listed([name for name, its in settings.features.items() if its == kind], 40))
+        for kind in kinds
+    ]
+    if "smiles" in kinds:
+        names = [settings.descriptors] if isinstance(settings.descriptors, str) else list(settings.descriptors)
+        rows.append(("Descriptors", listed(names, 40)))
+    rows += [(f"Levels of {column}", file) for column, file in settings.levels.items()]
+    if left_out := [f"{name} ({why})" for name, why in init.left_out.items() if name not in settings.features]:
+        rows.append(("Left out", listed(left_out, 40)))
+    return Table("Settings", ["Setting", "Value"], rows)

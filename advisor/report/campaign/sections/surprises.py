@@ -3,7 +3,7 @@
 import numpy as np
 
 from advisor.report.campaign.held_out import FEWEST, ODD_CLASS, ODD_NUMBER, HeldOut
-from advisor.report.campaign.labels import number, percent
+from advisor.report.campaign.labels import percent, plus_minus
 from advisor.report.campaign.molecules import gallery
 from advisor.report.campaign.study import Finding, Study
 from advisor.report.campaign.tables import candidate_table
@@ -18,14 +18,10 @@ def blocks(study: Study) -> list[Block]:
     if not judged:
         needs = f"Results are checked against one another once {FEWEST} candidates have been measured."
         return [Text(needs, "note")] if study.has_model else []
-    limits = {
-        f"a class under {ODD_CLASS:.0%}"
-        if finding.outcome.classes
-        else f"a number so far out under {ODD_NUMBER:.0%}": 0
-        for finding, _ in judged
-    }
-    method = "Each result was predicted by the default model from the other candidates' results."
-    rule = f"{method} It is listed if they give {', or '.join(limits)}."
+    kinds = {bool(finding.outcome.classes) for finding, _ in judged}
+    limits = [f"its class a chance under {ODD_CLASS:.0%}"] * (True in kinds)
+    limits += [f"a number so far out a chance under {ODD_NUMBER:.0%}"] * (False in kinds)
+    rule = f"A result is listed if the default model, fitted without that candidate, gives {', or '.join(limits)}."
     found = [block for finding, held_out in judged for block in _listing(study, finding, held_out)]
     if not found:
         return [Text("No result is at odds with the others."), Text(rule, "note")]
@@ -45,15 +41,16 @@ def _listing(study: Study, finding: Finding, held_out: HeldOut) -> list[Block]:
         spelt = [
             f"{['', '>', '<'][side]}{value:.10g}" for value, side in zip(results.values, sides(results), strict=True)
         ]
-        expected = [f"{number(held_out.expected[at])} ± {number(held_out.sd[at])}" for at in places]
+        expected = [plus_minus(held_out.expected[at], held_out.sd[at]) for at in places]
     rows, measured = results.rows[places], [spelt[at] for at in places]
-    said = {"Measured": measured, "Expected": expected, "Chance": [percent(each) for each in held_out.chance[places]]}
+    said = {"measured": measured, "expected": expected}
+    said["chance of this result"] = [percent(max(chance, 1e-9)) for chance in held_out.chance[places]]
     replicates = [np.setdiff1d(np.flatnonzero(results.rows == results.rows[at]), [at]) for at in places]
     if any(map(len, replicates)):
-        said["Its replicates"] = [", ".join(spelt[at] for at in others) for others in replicates]
+        said["its replicates"] = [", ".join(spelt[at] for at in others) for others in replicates]
     more = len(held_out.surprising) - len(places)
     title = finding.name + (f": the {MOST} most surprising of {MOST + more}" if more else "")
-    notes = [f"{value}, not {guess}" for value, guess in zip(measured, expected, strict=True)]
+    notes = [f"{value}; expected {guess}" for value, guess in zip(measured, expected, strict=True)]
     charts = gallery(study, f"molecules-surprising{finding.suffix}", f"Surprises in {finding.name}", rows, notes)
     return [*candidate_table(study, title, rows, said), *([Charts(charts)] if charts else [])]
 
@@ -64,4 +61,4 @@ def _repeat(study: Study, rows: list[int]) -> list[Block]:
     barred = state.excluded | {candidate for candidate, _ in state.pending()}
     ids = [candidate for candidate in dict.fromkeys(study.snapshot.pool.ids(rows)) if candidate not in barred]
     command = f"advisor next --batch {len(ids)} " + " ".join(f"--repeat {candidate}" for candidate in ids)
-    return [Text("To run them again:"), Text(command, "command")] if ids else []
+    return [Text("To put them on the next sheet:"), Text(command, "command")] if ids else []
