@@ -18,11 +18,12 @@ from advisor.benchmark.metafeatures import describe_tasks
 from advisor.benchmark.sources import load_task
 
 TABLE_2 = ["glotzer_pf", "water_lp", "qm9_gap", "qm9_r2", "qm9_cv"]
+DIGITS = {"ns_ratio": 1, "mut_inf.mean": 3, "mut_inf.max": 3}
 
 if __name__ == "__main__":
     tasks = [load_task(name, Path(sys.argv[1])) for name in catalogue()]
     found = describe_tasks(tasks, None, workers=1)
-    print(found.loc[TABLE_2, ["ns_ratio", "mut_inf.mean", "mut_inf.max"]].round(3).round({"ns_ratio": 1}))
+    print(found.loc[TABLE_2, list(DIGITS)].round(DIGITS))
     print(f"{found.shape[1]} metafeatures, {found.dropna(axis=1).shape[1]} of them defined on every task")
     scores = pd.read_csv(sys.argv[2], index_col=0).T
     needed = {task.name: sum(xi(baseline(task, seed), scores.loc[task.name]) for seed in range(30)) for task in tasks}

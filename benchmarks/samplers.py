@@ -14,6 +14,8 @@ from advisor.features.matrix import Features
 from advisor.parallel import single_threaded
 from advisor.strategy.samplers import SAMPLERS
 
+SHAPES = [(10_000, 2), (10_000, 10), (10_000, 200), (1_000_000, 10)]
+
 
 def measure(name: str, size: int, dimensions: int) -> tuple[float, float]:
     """CPU seconds, and the peak MB of the whole process."""
@@ -26,12 +28,19 @@ def measure(name: str, size: int, dimensions: int) -> tuple[float, float]:
     return time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
-if __name__ == "__main__":
+def yardstick_round(data_dir: str) -> float:
     from yardstick import round_seconds
 
-    unit = round_seconds(sys.argv[1])
-    print(f"yardstick round: {unit:.3f} s\nsampler       rounds: 10,000 x 2  10,000 x 10  1,000,000 x 10   peak MB")
+    return round_seconds(data_dir)
+
+
+if __name__ == "__main__":
+    context = multiprocessing.get_context("spawn")
+    with context.Pool(1) as process:  # a child inherits this process's peak memory, so keep that low
+        unit = process.apply(yardstick_round, [sys.argv[1]])
+    print(f"yardstick round: {unit:.3f} s")
+    print("rounds      " + "".join(f"{f'{rows:,} x {columns}':>16}" for rows, columns in SHAPES) + "   peak MB")
     for name in SAMPLERS.names():
-        with multiprocessing.get_context("spawn").Pool(1) as process:
-            runs = process.starmap(measure, [(name, 10_000, 2), (name, 10_000, 10), (name, 1_000_000, 10)])
-        print(f"{name:<19}" + "".join(f"{seconds / unit:13.1f}" for seconds, _ in runs) + f"{runs[-1][1]:13.0f}")
+        with context.Pool(1) as process:
+            runs = process.starmap(measure, [(name, *shape) for shape in SHAPES])
+        print(f"{name:<12}" + "".join(f"{seconds / unit:16.1f}" for seconds, _ in runs) + f"{runs[-1][1]:10.0f}")

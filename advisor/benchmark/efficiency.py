@@ -12,6 +12,7 @@ from advisor.strategy.samplers.common import pool_points
 
 MOST_ROWS = 20_000  # the work grows as the square, so a larger pool is stood in for by a sample
 BLOCK = 32
+TWINS = 1e-14  # a smaller squared distance is rounding: of rows with equal features, the first labelled decides
 Records = tuple[list[int], list[float]]  # the sizes at which the classifier sets a new best score, and those scores
 
 
@@ -47,7 +48,7 @@ def nearest_neighbour_curve(features: Features, truth: Ints) -> Floats:
 
 
 def _new_neighbours(features: Features) -> tuple[Ints, Ints]:
-    """Every time that a row gets a nearer labelled row, in order: about log N times each, the last being itself."""
+    """Every time that a row gets a nearer labelled row, in order: about log N times each."""
     points = pool_points(features)
     lengths, ones = (points.numbers**2).sum(axis=1, dtype=float), np.ones(len(points))
     left = np.column_stack([-2 * points.numbers, lengths, ones])  # |a|^2 - 2 a.b + |b|^2 as one product
@@ -59,9 +60,8 @@ def _new_neighbours(features: Features) -> tuple[Ints, Ints]:
             squares = points[start : start + BLOCK].squared_distances(points[start:])
         else:
             squares = left[start : start + BLOCK] @ right[:, start:]
-        np.fill_diagonal(squares, -1)
         changed = np.flatnonzero(squares.min(axis=0) < nearest[start:])
-        running = np.minimum.accumulate(np.vstack([nearest[start + changed], squares[:, changed]]))
+        running = np.minimum.accumulate(np.vstack([nearest[start + changed], squares[:, changed].clip(TWINS)]))
         nearest[start + changed] = running[-1]
         step, column = np.nonzero(running[1:] < running[:-1])
         rows.append(start + changed[column])

@@ -11,6 +11,7 @@ The digest covers a task's data, its settings and advisor's version, so a stale 
 import hashlib
 import json
 from dataclasses import dataclass
+from math import nan
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -97,22 +98,24 @@ class Folder:
 
     def load(self) -> Runs:
         tasks, rounds, failures, baselines = self.tasks(), [], [], {}
+        columns = [*COLUMNS, *NUMERIC_SCORES]
         for task in tasks.values():
             for path in (self.path / "runs" / task.digest).glob("*/*.json"):
                 saved = _read(path)
                 if not saved or not path.stem.isdecimal():  # such as a synced folder's "3 (copy).json"
                     continue
-                run = {"task": task.name, "strategy": path.parent.name, "seed": int(path.stem)}
+                run = (task.name, path.parent.name, int(path.stem))
                 if "result" not in saved:
-                    failures.append(run | saved)
+                    failures.append((*run, saved["error"], saved["traceback"]))
                 elif path.parent.name == BASELINE:
                     baselines[task.name, int(path.stem)] = saved["result"]
                 else:
-                    rounds += [run | row for row in saved["result"]]
-        numeric = NUMERIC_SCORES if any("mae" in row for row in rounds) else ()
+                    names = columns[len(RUN) :]
+                    rounds += [(*run, *(row.get(name, nan) for name in names)) for row in saved["result"]]
+        table = pd.DataFrame(rounds, columns=columns).sort_values([*RUN, "round"], ignore_index=True)
         return Runs(
             tasks,
-            pd.DataFrame(rounds, columns=[*COLUMNS, *numeric]).sort_values([*RUN, "round"], ignore_index=True),
+            table if table.mae.notna().any() else table[COLUMNS],
             pd.DataFrame(failures, columns=[*RUN, "error", "traceback"]).sort_values(RUN, ignore_index=True),
             baselines,
         )

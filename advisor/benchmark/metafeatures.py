@@ -10,6 +10,7 @@ import pandas as pd
 from advisor.arrays import Ints
 from advisor.benchmark.folder import Folder
 from advisor.benchmark.task import Task
+from advisor.errors import AdvisorError
 from advisor.parallel import run_jobs, single_threaded
 
 # pymfe's groups, under the most rows that they are given: the second lot compares every pair of rows.
@@ -17,6 +18,8 @@ GROUPS = {
     20_000: ["general", "statistical", "info-theory", "model-based", "landmarking"],
     500: ["clustering", "complexity", "concept"],
 }
+MOST_VALUES = 1_000_000  # a wide table gets fewer rows
+FEWEST_ROWS = 30  # pymfe cuts a feature into as many bins as the cube root of the rows
 FOLDS = 10  # of the landmarking classifiers
 PLAIN_NAMES = {
     "ns_ratio": "noise-to-signal ratio",
@@ -53,9 +56,13 @@ def metafeatures(task: Task) -> pd.Series:
     from pymfe.mfe import MFE
 
     assert task.classes is not None
+    if len(task) < FEWEST_ROWS or not np.ptp(task.features.values, axis=0).any():
+        raise AdvisorError(
+            f"To be described, '{task.name}' needs {FEWEST_ROWS} rows or more, and a feature that varies."
+        )
     found: dict[str, float] = {}
     for most, groups in GROUPS.items():
-        rows = _stratified_sample(task.classes, most)
+        rows = _stratified_sample(task.classes, min(most, MOST_VALUES // len(task.features.columns)))
         values = task.features.values[rows].astype(float)
         extractor = MFE(
             groups, summary=["mean", "sd", "max"], num_cv_folds=FOLDS, shuffle_cv_folds=True, random_state=0

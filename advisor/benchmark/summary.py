@@ -15,14 +15,15 @@ HEADINGS = {
     "macro_f1": "macro F1",
     "model_macro_f1": "model's F1",
     "relative_f1": "relative F1",
-    "xi": "ξ",
-    "relative_xi": "ξ/ξmax",
+    "xi": "xi",
+    "relative_xi": "xi/xi_max",
     "mae_target": "error in target",
     "mae": "error overall",
     "published_best_f1": "best published",
     "published_al_maximin_nn_f1": "published al-maximin-nn",
 }
 DECIMALS = {"xi": 0, "relative_xi": 2}
+SPARE = ("published_al_maximin_nn_f1", "model_macro_f1")
 MOST_FAILURES = 20
 MOST_TASK_ROWS = 64
 
@@ -31,6 +32,15 @@ class TextTable(NamedTuple):
     title: str
     headers: list[str]
     rows: list[list[str]]
+
+    def within(self, width: int) -> "TextTable":
+        """Without as many of the spare columns as it takes to fit this many characters."""
+        columns = {column[0]: column for column in zip(self.headers, *self.rows, strict=True)}
+        for figure in SPARE:
+            if sum(max(map(len, column)) + 3 for column in columns.values()) - 3 > width:
+                columns.pop(HEADINGS[figure], None)
+        headers, *rows = map(list, zip(*columns.values(), strict=True))
+        return TextTable(self.title, headers, rows)
 
 
 @dataclass(frozen=True)
@@ -56,22 +66,26 @@ class Summary:
 
     def ranking(self) -> TextTable:
         figures = ["macro_f1", "model_macro_f1", "relative_f1", "xi", "relative_xi"]
-        return _text("Leaderboard", self.leaderboard, ["strategy"], "tasks", figures, plain=["model_macro_f1"])
+        return _text("Leaderboard", self.leaderboard, ["strategy", "tasks"], figures)
 
-    def tasks(self, most_rows: int = MOST_TASK_ROWS, *, wide: bool = True) -> list[TextTable]:
+    def tasks(self, most_rows: int = MOST_TASK_ROWS) -> list[TextTable]:
         """One table for classes and one for numbers. Either may be empty."""
-        board, title = self.by_task[self.by_task.macro_f1.notna() | (self.by_task.failed > 0)], "Each task"
+        board, title = self.by_task[self.by_task.macro_f1.notna() | (self.by_task.failed > 0)], "Scores"
         if len(board) > most_rows:
-            board, title = board.groupby("task").head(1), "Each task's best strategy"
-        scores = ["macro_f1", "model_macro_f1", "published_best_f1", *(["published_al_maximin_nn_f1"] if wide else [])]
+            board, title = board.groupby("task").head(1), "Scores of each task's best strategy"
+        scores = ["macro_f1", "model_macro_f1", "published_best_f1", "published_al_maximin_nn_f1"]
         errors = self.by_task.dropna(subset="mae").sort_values(["task", "mae_target"])
         return [
-            _text(title, board, PAIR, "runs", scores, plain=[] if wide else ["model_macro_f1"]),
-            _text("Mean absolute error on the test split", errors, PAIR, "runs", NUMERIC_SCORES),
+            _text(title, board, [*PAIR, "runs"], scores),
+            _text("Mean absolute error on the test split", errors, [*PAIR, "runs"], NUMERIC_SCORES),
         ]
 
     def key(self) -> str:
-        words = ["± is the standard error over seeds."]
+        words = [
+            "± is the standard error over seeds."
+            if self.by_task.runs.max() > 1
+            else "One seed gives no standard error."
+        ]
         if self.scored.macro_f1.notna().any():
             words.append(
                 "Macro F1 scores the map as advisor predict gives it, with measured candidates as measured; the "
@@ -81,7 +95,7 @@ class Summary:
         best, network = published.published_best_f1, published.published_al_maximin_nn_f1
         if len(best) and best.notna().all():
             words.append(
-                f"On these tasks the paper's best strategy, al-maximin-nn, has {network.mean():.3f}, "
+                f"On these tasks the paper's best strategy, al-maximin-nn, has a model's F1 of {network.mean():.3f}, "
                 f"a relative F1 of {(network / best).mean():.3f}."
             )
         return " ".join(words)
@@ -96,24 +110,21 @@ class Summary:
         return notes + ["failures.csv lists more."] * (len(failures) > MOST_FAILURES)
 
 
-def _text(
-    title: str, board: pd.DataFrame, names: list[str], count: str, figures: Sequence[str], plain: Sequence[str] = ()
-) -> TextTable:
-    """A `count` that every row shares moves to the title. The `plain` figures save room by dropping their errors."""
-    if board[count].nunique() == 1:
-        title += f" ({count}: {board[count].iloc[0]})"
-    else:
-        names = [*names, count]
+def _text(title: str, board: pd.DataFrame, names: list[str], figures: Sequence[str]) -> TextTable:
+    """A task or a count that every row shares moves to the title."""
+    shared = [name for name in names if name != "strategy" and board[name].nunique() == 1]
+    names = [name for name in names if name not in shared]
+    title += f" ({', '.join(f'{name}: {board[name].iloc[0]}' for name in shared)})" if shared else ""
     shown = [figure for figure in figures if board[figure].notna().any() or figure == figures[0]]
     rows = [
-        [str(row[name]) for name in names] + [_cell(row, figure, figure not in plain) for figure in shown]
+        [str(row[name]) for name in names] + [_cell(row, figure) for figure in shown]
         for row in board.to_dict("records")
     ]
     return TextTable(title, names + [HEADINGS[figure] for figure in shown], rows)
 
 
-def _cell(row: dict[Any, Any], figure: str, with_error: bool) -> str:
-    value, error = row[figure], row.get(f"{figure}_se") if with_error else None
+def _cell(row: dict[Any, Any], figure: str) -> str:
+    value, error = row[figure], row.get(f"{figure}_se")
     if pd.isna(value):
         return f"{row['failed']} failed" if row["failed"] and figure == "macro_f1" else ""
     places = DECIMALS.get(figure, 3)

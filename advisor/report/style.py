@@ -1,5 +1,6 @@
 """How every figure looks. Colours and markers go together, so that no reader depends on colour alone."""
 
+import math
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -72,4 +73,5 @@ def legend_below(figure: Figure, handles: Sequence[Artist], labels: Sequence[str
     """Outside the axes, so that it hides no data, in as many columns as fit."""
     characters = figure.get_figwidth() * 13
     columns = max(1, int(characters // (max(map(len, labels)) + 6)))
+    columns = math.ceil(len(labels) / math.ceil(len(labels) / columns))  # as few as need no more rows
     figure.legend(handles, labels, loc="outside lower center", ncols=columns, columnspacing=1.2, handletextpad=0.5)

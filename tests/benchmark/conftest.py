@@ -1,6 +1,4 @@
-import json
-import sys
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,19 +6,7 @@ import pytest
 
 from advisor.benchmark.folder import BASELINE, Folder
 from advisor.benchmark.task import Budget, Task
-from advisor.cli import main
 from advisor.features.matrix import Features
-
-
-@dataclass
-class Output:
-    code: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        return json.loads(self.out)
 
 
 @pytest.fixture(autouse=True)
@@ -33,21 +19,10 @@ def offline(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def advisor(monkeypatch, capsys):
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["advisor", *map(str, words)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return Output(stop.value.code, *capsys.readouterr())
-
-    return run
-
-
-@pytest.fixture
 def benchmark_command(advisor):
     """Two short runs on one core, into `out`. A later option overrides an earlier one."""
     usual = ["--seeds", 2, "--rounds", 2, "--jobs", 1, "--no-report", "--out", "out"]
-    return lambda *words: advisor("benchmark", *usual, *words)
+    return lambda *words, code=0: advisor("benchmark", *usual, *words, code=code)
 
 
 @pytest.fixture
@@ -68,7 +43,7 @@ def made_up_folder(tmp_path):
         folder = Folder(tmp_path / "out")
         for number in range(tasks):
             task = Task.of_classes(f"t{number}", Features.of(np.eye(2) + number), np.arange(2), Budget(10, 10, 2))
-            task = Task(**{**vars(task), "published": published})
+            task = replace(task, published=published)
             folder.register(task, [])
             for seed in range(seeds):
                 curve = [list(range(1, 101)), [size / 100 + 1e-9 for size in range(1, 101)]]

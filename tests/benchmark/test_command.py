@@ -15,7 +15,7 @@ def results(out="out"):
 
 def test_a_lab_needs_no_download_and_gives_a_row_for_each_round(benchmark_command):
     done = benchmark_command("--task", "lab-salt*", "--first-seed", 5)
-    assert done.code == 0 and "Leaderboard" in done.out
+    assert "Leaderboard" in done.out
     columns = "task strategy seed round labels macro_f1 model_macro_f1 balanced_accuracy mcc seconds"
     assert list(results()) == columns.split()
     expected = [["lab-salt-melt", "blend", seed, number, 10 + 10 * number] for seed in (5, 6) for number in range(3)]
@@ -41,7 +41,7 @@ def test_an_interrupted_benchmark_resumes_to_the_same_results(benchmark_command,
 
     with monkeypatch.context() as patch:
         patch.setattr(runner, "replay", interrupted)
-        assert benchmark_command(*GEL).code != 0
+        benchmark_command(*GEL, code=130)
     assert set(results().seed) == {0}
     assert benchmark_command(*GEL, "--json").json["reused"] == 1
     pd.testing.assert_frame_equal(results().drop(columns="seconds"), results("whole").drop(columns="seconds"))
@@ -74,19 +74,19 @@ def test_a_failed_run_is_reported_not_averaged_away_and_is_tried_again(benchmark
     replay = runner.replay
     with monkeypatch.context() as patch:
         patch.setattr(runner, "replay", lambda task, strategy, seed: replay(task, strategy, seed) if seed else 1 / 0)
-        done = benchmark_command(*GEL, "--report")
-    assert done.code == 1 and "blend failed on gel, seed 0: ZeroDivisionError" in done.out
+        done = benchmark_command(*GEL, "--report", code=1)
+    assert "blend failed on gel, seed 0: ZeroDivisionError" in done.out
     board = pd.read_csv("out/leaderboard.csv")
     assert board.failed[0] == 1 and board.macro_f1.isna().all()
     assert "ZeroDivisionError" in Path("out/report.html").read_text(encoding="utf-8")
-    assert benchmark_command(*GEL).code == 0
+    benchmark_command(*GEL)
     assert not Path("out/failures.csv").exists()
 
 
 def test_a_benchmark_whose_every_run_fails_says_so(benchmark_command, table, monkeypatch):
     monkeypatch.setattr(runner, "replay", lambda *given: 1 / 0)
-    done = benchmark_command(*GEL, "--report")
-    assert done.code == 1 and "2 failed" in done.out
+    done = benchmark_command(*GEL, "--report", code=1)
+    assert "2 failed" in done.out
 
 
 def test_two_cores_give_what_one_does(benchmark_command, table):
@@ -97,7 +97,7 @@ def test_two_cores_give_what_one_does(benchmark_command, table):
 
 def test_a_quantile_gets_errors_for_each_numeric_strategy(benchmark_command, table):
     numeric = [word for name in ("random", "*rt", "blend") for word in ("--strategy", name)]
-    assert benchmark_command(*STRENGTH, "--quantile", "0.7:1", *numeric, "--seeds", 1, "--rounds", 1).code == 0
+    benchmark_command(*STRENGTH, "--quantile", "0.7:1", *numeric, "--seeds", 1, "--rounds", 1)
     last = results().query("round == 1").set_index("strategy")
     assert set(last.index) == {"random", "rt", "qrt", "blend"} and set(last.labels) == {40}
     assert last.mae_target.notna().all() and (last.mae < table.strength.std()).all()
@@ -119,19 +119,19 @@ def test_molecules_can_have_their_descriptors_chosen_from_all_labels(benchmark_c
     smiles = ["C" * size + end for size in range(1, 16) for end in ("", "O", "N")]
     pd.DataFrame({"mol": smiles, "polar": [text[-1] != "C" for text in smiles]}).to_csv("m.csv", index=False)
     options = ("--pool", "m.csv", "--outcome", "polar", "--smiles", "mol", "--descriptors", "rdkit:1", "--rounds", 0)
-    assert benchmark_command(*options, "--descriptors-from-all-labels").code == 0
+    benchmark_command(*options, "--descriptors-from-all-labels")
     assert (results().macro_f1 > 0.9).all()
 
 
 def test_a_small_table_gets_a_budget_that_fits(advisor, table):
     table[:44].to_csv("gel.csv", index=False)
-    assert advisor("benchmark", *GEL, "--seeds", 1, "--jobs", 1, "--no-report", "--out", "out").code == 0
+    advisor("benchmark", *GEL, "--seeds", 1, "--jobs", 1, "--no-report", "--out", "out")
     assert results().labels.max() == 22
 
 
 def test_a_labs_own_results_file_is_not_written_over(benchmark_command, table):
     Path("results.csv").write_text("mine")
-    assert benchmark_command(*GEL, "--out", ".").code == 2
+    benchmark_command(*GEL, "--out", ".", code=2)
     assert Path("results.csv").read_text() == "mine"
 
 
@@ -159,6 +159,6 @@ def test_a_labs_own_results_file_is_not_written_over(benchmark_command, table):
     ],
 )
 def test_a_mistake_gets_a_message_and_writes_nothing(benchmark_command, table, words, message):
-    done = benchmark_command(*words)
-    assert done.code == 2 and message in done.err
+    done = benchmark_command(*words, code=2)
+    assert message in done.err
     assert not Path("out").exists()

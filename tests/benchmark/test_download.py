@@ -58,8 +58,8 @@ def test_a_damaged_cache_is_fetched_again(server, entry):
 def test_with_no_server_the_message_says_what_to_do(server, benchmark_command):
     server.shutdown()
     server.server_close()
-    done = benchmark_command("--task", "vdw")
-    assert done.code == 2 and all(words in done.err for words in ("--data DIR", "ADVISOR_DATA", "lab-*"))
+    done = benchmark_command("--task", "vdw", code=2)
+    assert all(words in done.err for words in ("--data DIR", "ADVISOR_DATA", "lab-*"))
 
 
 def test_a_folder_takes_the_place_of_the_download_and_is_checked_too(entry, monkeypatch):

@@ -38,6 +38,7 @@ def test_errors_are_of_the_test_split_and_skip_censored_readings():
 def test_the_nearest_neighbour_curve_matches_a_refit_at_every_size(classes, metric):
     rng = np.random.default_rng(0)
     values, truth = rng.random((90, 40)), rng.integers(classes, size=90)
+    values[60:70] = values[10:20]  # twins, whose labels may differ
     if metric == "jaccard":
         scaled = (values < 0.3).astype(float)
         features = Features(scaled, (Feature("bit", "smiles", "bit"),) * 40)

@@ -20,7 +20,7 @@ def test_an_analysis_that_lacks_its_runs_names_a_command_that_supplies_them(benc
     )
     page = Path("out/report.html")
     (command,) = [words for words in commands(page.read_text(encoding="utf-8")) if "sf-medoids-rf" in words]
-    assert advisor(*command[1:], "--jobs", 1, "--figures", "figures").code == 0
+    advisor(*command[1:], "--jobs", 1, "--figures", "figures")
     assert not any("sf-medoids-rf" in words for words in commands(page.read_text(encoding="utf-8")))
     assert {path.suffix for path in Path("figures").glob("active-or-space-filling.*")} == {".png", ".svg"}
     assert set(pd.read_csv("out/results.csv").strategy) == {"blend", "al-medoids-rf", "sf-medoids-rf"}
@@ -42,6 +42,15 @@ def test_a_full_folder_gets_every_analysis(made_up_folder, monkeypatch):
 def test_difficulty_keeps_metafeatures_in_the_results_folder(benchmark_command, advisor):
     benchmark_command("--task", "salt-melt", "--seeds", 1)
     done = advisor("difficulty", "--out", "out")
-    assert done.code == 0 and "lab-salt-melt" in done.out
+    assert "lab-salt-melt" in done.out
     assert pd.read_csv("out/metafeatures.csv").ns_ratio[0] > 0
-    assert advisor("difficulty", "--out", "elsewhere").code == 2
+    advisor("difficulty", "--out", "elsewhere", code=2)
+
+
+def test_a_figure_that_was_edited_is_not_written_over(benchmark_command):
+    options = ("--task", "salt-melt", "--seeds", 1, "--figures", "figures")
+    benchmark_command(*options)
+    (figure,) = Path("figures").glob("*.svg")
+    figure.write_text("edited")
+    benchmark_command(*options, code=2)
+    assert figure.read_text() == "edited"

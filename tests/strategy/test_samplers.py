@@ -25,6 +25,7 @@ def pick(name, features, count, taken=NONE, seed=0):
 
 POOLS = {
     "plain": Features.of(cloud()),
+    "wide": Features.of(cloud(80, 40)),
     "duplicate rows": Features.of(np.repeat(cloud(5), 16, axis=0)),
     "constant columns": Features.of(np.c_[cloud(), np.ones(80), np.arange(80) == 3]),
     "all alike": Features.of(np.ones((80, 2))),

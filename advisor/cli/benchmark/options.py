@@ -31,7 +31,7 @@ Ignore = Annotated[list[str] | None, own("Leave these columns out. Repeats, or t
 Id = Annotated[str | None, own("The column that names each row.", metavar="COLUMN")]
 Smiles = Annotated[list[str] | None, own("A column of molecules. Repeats.", metavar="COLUMN")]
 Formula = Annotated[list[str] | None, own("A column of chemical formulas. Repeats.", metavar="COLUMN")]
-Levels = Annotated[list[str] | None, own("Your own descriptors for a category's levels.", metavar="COLUMN=FILE")]
+Levels = Annotated[list[str] | None, own("Your own descriptors for a category's levels.", metavar="COL=FILE")]
 Descriptors = Annotated[str | None, own("auto, rdkit, mordred, mordred:10, morgan, or names.", metavar="SET")]
 FromAllLabels = Annotated[
     bool,

@@ -90,7 +90,8 @@ def benchmark(
 
 
 def _show(summary: "Summary") -> None:
-    for title, headers, rows in [*summary.tasks(wide=console().width >= 110), summary.ranking()]:
+    for table in [*summary.tasks(), summary.ranking()]:
+        title, headers, rows = table.within(console().width)
         if rows:
             show_table(headers, rows, f"\n{title}")
     say(f"\n{summary.key()}")

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, PercentFormatter
 
 from advisor.benchmark.difficulty import Step
+from advisor.benchmark.metrics import NUMERIC_SCORES
 from advisor.benchmark.strategies import PAPER_SAMPLERS
 from advisor.report.style import COLOURS, GREY, colour, legend_below, marker
 
-SCHEME_NAMES = {"al": "active learning", "sf": "space filling"}
+SCHEME_NAMES = {"al": "Active learning", "sf": "Space filling"}
 LABELS = {
     "macro_f1": "Macro F1",
     "relative_f1": "Relative F1",
@@ -22,11 +23,6 @@ LABELS = {
     "round": "Round",
     "labels": "Labels",
 }
-FAMILIES = ("blend", "nn", "rf", "xgb", "gp", "ensemble")  # a colour each, by how the model's name starts
-
-
-def model_colour(model: str) -> str:
-    return next((colour(n) for n, family in enumerate(FAMILIES) if model.startswith(family)), GREY)
 
 
 def curves(
@@ -44,38 +40,44 @@ def curves(
     for number, name in enumerate(order):
         if len(line := table[table.strategy == name]):
             _line(axes, number, name, line[x], line[y], line[y] - line[f"{y}_se"], line[y] + line[f"{y}_se"])
+    if y in NUMERIC_SCORES:
+        axes.set_ylim(bottom=0)
     if published is not None:
         axes.axhline(published, color=GREY, linestyle="--", linewidth=1.2, label="best published")
     _legend(figure, axes)
 
 
-def ranking(figure: Figure, board: pd.DataFrame, *, column: str) -> None:
-    """Points, not bars, because the axis does not start at zero."""
+def ranking(figure: Figure, board: pd.DataFrame, *, column: str, order: Sequence[str], title: str = "") -> None:
+    """A strategy in `order` keeps the colour and marker of its curves."""
     axes = figure.subplots()
     for place, row in enumerate(board.to_dict("records")):
-        axes.errorbar(
-            row[column], place, xerr=row[f"{column}_se"], fmt="o", ms=6, capsize=2.5, color=model_colour(row["model"])
-        )
+        name = row["strategy"]
+        ink, shape = (colour(order.index(name)), marker(order.index(name))) if name in order else (GREY, "o")
+        axes.errorbar(row[column], place, xerr=row[f"{column}_se"], color=ink, marker=shape, ms=6, capsize=2.5)
     axes.set_yticks(range(len(board)), board.strategy)
     axes.set(xlabel=LABELS[column], ylim=(len(board) - 0.4, -0.6))
+    if title:  # one of several panels, which share a scale
+        axes.set_xlim(0, max(1.05, axes.get_xlim()[1]))
+        figure.suptitle(title, x=0.01, ha="left", size=10.5, weight="bold")
     axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     axes.tick_params(axis="y", length=0)
     axes.grid()
 
 
 def suboptimal(figure: Figure, counts: pd.DataFrame) -> None:
-    axes = figure.subplots()
+    """A panel a scheme, so that a count of none is as plain as any other."""
     totals = counts.groupby("model")[["poor", "strategies"]].sum()
     models = (totals.poor / totals.strategies).sort_values(kind="stable").index
-    for number, (scheme, name) in enumerate(SCHEME_NAMES.items()):
-        if len(rows := counts[counts.scheme == scheme]):
-            places = models.get_indexer(rows.model) + 0.42 * (number - 0.5)
-            bars = axes.barh(places, rows.poor / rows.strategies, 0.4, color=colour(number), label=name)
-            axes.bar_label(bars, [f"{row.poor} of {row.strategies}" for row in rows.itertuples()], padding=3, size=9)
-    axes.set_yticks(range(len(models)), models)
-    axes.set(xlabel="Suboptimal strategies", xlim=(0, 1.2), ylim=(len(models) - 0.5, -0.5), xticks=[0, 0.5, 1])
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
-    _legend(figure, axes)
+    for axes, (scheme, name) in zip(figure.subplots(1, 2, sharey=True), SCHEME_NAMES.items(), strict=True):
+        rows = counts[counts.scheme == scheme]
+        places = models.get_indexer(rows.model)
+        whole = axes.barh(places, 1, 0.7, color="#e9ecf0")
+        axes.barh(places, rows.poor / rows.strategies, 0.7, color=GREY)
+        axes.bar_label(whole, [f"{row.poor}/{row.strategies}" for row in rows.itertuples()], padding=3, size=9)
+        axes.set_yticks(range(len(models)), models)
+        axes.set(title=name, xlabel="Suboptimal", xlim=(0, 1.3), ylim=(len(models) - 0.5, -0.5), xticks=[0, 0.5, 1])
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.tick_params(axis="y", length=0)
 
 
 def wins(figure: Figure, pairs: dict[str, pd.DataFrame]) -> None:
@@ -84,17 +86,24 @@ def wins(figure: Figure, pairs: dict[str, pd.DataFrame]) -> None:
         won = rounds.groupby("round").won
         _line(axes, number, name, won.mean().index, won.mean(), won.mean() - won.sem(), won.mean() + won.sem())
     axes.axhline(0.5, color=GREY, linestyle=":", linewidth=1.2)
-    axes.set_ylim(0, 1.02)
+    axes.set(ylim=(-0.02, 1.02), yticks=np.linspace(0, 1, 5))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     _legend(figure, axes)
 
 
 def sampler_effect(figure: Figure, effects: pd.DataFrame, *, title: str) -> None:
-    axes = _axes(figure, "Round", "ξ over ξ from random sampling", title)
+    axes = _axes(figure, "Round", "ξ relative to random", title)
     order = list(dict.fromkeys([*PAPER_SAMPLERS[1:], *effects.sampler]))
     for sampler, line in effects.groupby("sampler"):
         _line(axes, order.index(sampler), sampler, line["round"], line.fold, line.low, line.high)
     axes.axhline(1, color=GREY, linestyle=":", linewidth=1.2)
+    axes.set_yscale("log")
+    if np.divide(*axes.get_ylim()) > 0.2:
+        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    else:
+        axes.yaxis.set_major_locator(LogLocator(2))
+    axes.yaxis.set_major_formatter("{x:.3g}")
+    axes.minorticks_off()
     _legend(figure, axes)
 
 
@@ -116,13 +125,13 @@ def _axes(figure: Figure, x_label: str, y_label: str, title: str = "") -> Axes:
     axes = figure.subplots()
     axes.set(xlabel=x_label, ylabel=y_label, title=title)
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axes.grid(axis="y")
     return axes
 
 
 def _line(axes: Axes, number: int, name: str, x: pd.Series, y: pd.Series, low: pd.Series, high: pd.Series) -> None:
-    axes.fill_between(x, low, high, color=colour(number), alpha=0.15, linewidth=0)
+    axes.fill_between(x, low, high, color=colour(number), alpha=0.12, linewidth=0)
     axes.plot(x, y, color=colour(number), marker=marker(number), markevery=1 + len(x) // 20, label=name)
 
 

@@ -13,24 +13,29 @@ from advisor.benchmark import analysis
 from advisor.benchmark.catalogue import CITATION, catalogue
 from advisor.benchmark.difficulty import FEWEST_TASKS
 from advisor.benchmark.folder import Folder
-from advisor.benchmark.leaderboard import mean_over_seeds, mean_over_tasks
+from advisor.benchmark.leaderboard import PAIR, mean_over_seeds, mean_over_tasks
 from advisor.benchmark.metafeatures import PLAIN_NAMES
 from advisor.benchmark.summary import Summary
+from advisor.errors import AdvisorError
 from advisor.report.benchmark import figures
-from advisor.report.page import Block, Chart, Charts, Section, Table, Text, write_page
+from advisor.report.page import Block, Chart, Charts, Section, Table, Text, charts_in, write_page
+from advisor.report.seal import is_ours
 from advisor.report.style import WIDTH
 
 MOST_LINES = 6
 XI = (
     "Relative F1 is macro F1 over the task's best: the best published score where there is one, so it can pass 1, and "
-    "otherwise the best here. ξ is the number of random labels that a nearest-neighbour classifier needs to do as "
-    "well, and ξmax is the task's highest, here or published."
+    "otherwise the best here. xi (ξ) is the number of random labels that a nearest-neighbour classifier needs to do as "
+    "well, and xi_max is the task's highest, here or published."
 )
 
 
 def write_report(folder: Folder, summary: Summary, figures_dir: Path | None = None) -> Path:
     report, path = Report(folder, summary), folder.path / "report.html"
-    sections = [Section("Results", report.results()), Section("Learning curves", report.learning_curves())]
+    curves = report.task_curves()
+    few = len(curves) <= 6  # more go to the end, so as not to bury the analyses
+    first = [Charts(charts) for charts in (report.mean_curves(), curves if few else []) if charts]
+    sections = [Section("Results", report.results()), Section("Learning curves", first)]
     if len(report.runs):
         sections += [
             Section("Rankings", report.rankings()),
@@ -40,9 +45,14 @@ def write_report(folder: Folder, summary: Summary, figures_dir: Path | None = No
             Section("Ensembles", report.ensembles()),
             Section("Task difficulty", report.difficulty()),
         ]
-    sections.append(Section("Each task's curves", report.task_curves()))
+    if not few:
+        sections.append(Section("Each task's curves", [Charts(curves, small=True)]))
     rounds = summary.runs.rounds
     subtitle = f"{count(len(rounds[rounds['round'] == 0]), 'run')} of {scope(rounds)}. “The paper” is {CITATION}."
+    if figures_dir:
+        files = [figures_dir / f"{chart.name}.{kind}" for chart in charts_in(sections) for kind in ("svg", "png")]
+        if theirs := [str(file) for file in files if file.exists() and not is_ours(file)]:
+            raise AdvisorError("These figures are yours, or were edited:", theirs, "Give --figures another folder.")
     write_page(path, "Benchmark", subtitle, [section for section in sections if section.blocks], figures_dir)
     return path
 
@@ -81,39 +91,37 @@ class Report:
             Text(self.summary.key() + (f" {XI}" if len(self.runs) else ""), "note"),
         ]
 
-    def learning_curves(self) -> list[Block]:
+    def mean_curves(self) -> list[Chart]:
         if self.block.task.nunique() < 2:
             return []
         means = mean_over_tasks(self.block, ["strategy", "round"], ["relative_f1", "relative_xi"]).reset_index()
         means = means[means.tasks == means.tasks.max()]
-        caption = f"The mean over {self.block.task.nunique()} tasks, in a band of one standard error."
+        caption = f"The mean over {self.block.task.nunique()} tasks, with one standard error over seeds shaded."
         draw = partial(figures.curves, table=means, x="round", order=self.leaders)
-        charts = [
-            Chart(f"curves-{y}", caption, partial(draw, y=y), (WIDTH, 3.8)) for y in ("relative_f1", "relative_xi")
-        ]
-        return [Charts(charts)]
+        return [Chart(f"curves-{y}", caption, partial(draw, y=y), (WIDTH, 3.8)) for y in ("relative_f1", "relative_xi")]
 
-    def task_curves(self) -> list[Block]:
-        charts = []
-        for number, (name, rounds) in enumerate(self.summary.scored.groupby("task"), 1):
+    def task_curves(self) -> list[Chart]:
+        """A task shows the leaders, and then its own best."""
+        board = self.summary.by_task.query("failed == 0")
+        leaders_first = board.sort_values("strategy", key=lambda names: ~names.isin(self.leaders), kind="stable")
+        shown = leaders_first.groupby("task").head(MOST_LINES)
+        order, charts = list(dict.fromkeys([*self.leaders, *shown.strategy])), []
+        for number, (name, rounds) in enumerate(self.summary.scored.merge(shown[PAIR]).groupby("task"), 1):
             means = mean_over_seeds(rounds, ["strategy", "labels"]).reset_index()
             published = self.summary.runs.tasks[name].published
-            here = self.summary.by_task.query("task == @name and failed == 0").strategy
-            others = here[~here.isin(self.leaders)][: MOST_LINES - here.isin(self.leaders).sum()]
-            order = [*self.leaders, *others]
             draw = partial(figures.curves, table=means, x="labels", order=order, title=name)
             draw = partial(draw, published=published and published.best_f1)
             for y in ("macro_f1", "mae_target", "mae"):
                 if means[y].notna().any():
                     file = f"task-{number:02}-{re.sub(r'[^A-Za-z0-9_-]', '_', name)[:40]}-{y}"
-                    charts.append(Chart(file, "", partial(draw, y=y), (4, 3.3)))
-        return [Charts(charts, small=True)] if charts else []
+                    charts.append(Chart(file, "", partial(draw, y=y), (4.2, 3.6)))
+        return charts
 
     def rankings(self) -> list[Block]:
         block = analysis.comparable(self.runs, lambda runs: runs.strategy.nunique() > 1)
         if block.empty:
             return self.lacking("a second strategy on the same tasks", "blend", "al-maximin-nn", "al-maximin-rf")
-        charts = [ranked(f"ranking-{column}", block, column, "") for column in ("relative_f1", "relative_xi")]
+        charts = [self.ranked(f"ranking-{column}", block, column) for column in ("relative_f1", "relative_xi")]
         top = f"The best {analysis.TOP} of " if block.strategy.nunique() > analysis.TOP else ""
         return [Text(f"{top}{scope(block)}, with standard errors, as in the paper's Figure 3."), Charts(charts)]
 
@@ -122,7 +130,7 @@ class Report:
         if block.empty:
             return self.lacking("both schemes with several models", "al-maximin-*", "sf-maximin-*")
         counts = analysis.suboptimal(block)
-        size = (WIDTH, 1.1 + 0.4 * counts.model.nunique())
+        size = (WIDTH, 1.0 + 0.26 * counts.model.nunique())
         return [
             Text(
                 f"A strategy is suboptimal if its ξ is under {analysis.SUBOPTIMAL:.0%} of ξmax on every task, as in "
@@ -136,7 +144,10 @@ class Report:
         if pairs.empty:
             return self.lacking("a sampler and model under both schemes", "al-medoids-rf", "sf-medoids-rf")
         top = pairs[pairs.strategy.isin(analysis.ranking(self.block, "relative_xi").strategy)]
-        lines = {"all strategies": pairs} | ({f"the top {analysis.TOP}": top} if 0 < len(top) < len(pairs) else {})
+        many = self.block.strategy.nunique() > analysis.TOP
+        lines = {"all strategies": pairs} | (
+            {f"the top {analysis.TOP}": top} if many and 0 < len(top) < len(pairs) else {}
+        )
         return [
             Text(
                 "How often active learning has a higher macro F1 than space filling with the same sampler, model, "
@@ -150,7 +161,7 @@ class Report:
         if effects.empty:
             return self.lacking("one model with the random sampler and with others", "*-rf")
         charts = [
-            Chart(f"samplers-{scheme}", "", partial(figures.sampler_effect, effects=rows, title=name.capitalize()))
+            Chart(f"samplers-{scheme}", "", partial(figures.sampler_effect, effects=rows, title=name))
             for scheme, name in figures.SCHEME_NAMES.items()
             if len(rows := effects[effects.scheme == scheme])
         ]
@@ -164,9 +175,9 @@ class Report:
         blocks = analysis.ensemble_blocks(self.runs)
         if not blocks:
             return self.lacking("an ensemble beside nn and rf", "ensemble_*", "al-maximin-nn", "al-maximin-rf")
-        where = {"all": "", "nn": " where nn does better than rf", "rf": " where rf does better than nn"}
+        where = {"all": "", "nn": " where nn beats rf", "rf": " where rf beats nn"}
         charts = [
-            ranked(f"ensembles-{name}", runs, "relative_xi", f"On {count(runs.task.nunique(), 'task')}{where[name]}.")
+            self.ranked(f"ensembles-{name}", runs, "relative_xi", count(runs.task.nunique(), "task") + where[name])
             for name, runs in blocks.items()
         ]
         return [Text("Ensembles against the best of their members, as in the paper's Figure 7."), Charts(charts)]
@@ -196,6 +207,11 @@ class Report:
         )
         return [Text(text), Charts(charts)]
 
+    def ranked(self, name: str, block: pd.DataFrame, column: str, title: str = "") -> Chart:
+        board = analysis.ranking(block, column)
+        draw = partial(figures.ranking, board=board, column=column, order=self.leaders, title=title)
+        return Chart(name, "", draw, (WIDTH, 0.8 + 0.3 * bool(title) + 0.24 * len(board)))
+
     @property
     def seeds(self) -> str:
         return str(self.runs.seed.nunique())
@@ -214,12 +230,6 @@ class Report:
             tasks = [] if implied else [word for name in names for word in ("--task", name)]
             commands.append(["advisor", "benchmark", *tasks, *arguments, *ending])
         return _missing(what, commands)
-
-
-def ranked(name: str, block: pd.DataFrame, column: str, caption: str) -> Chart:
-    board = analysis.ranking(block, column)
-    draw = partial(figures.ranking, board=board, column=column)
-    return Chart(name, caption, draw, (WIDTH, 0.8 + 0.24 * len(board)))
 
 
 def _missing(what: str, commands: list[list[str]]) -> list[Block]:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from advisor.arrays import Floats, Ints, Rng
-from advisor.features.distance import tanimoto
+from advisor.features.distance import squared_distances, tanimoto
 from advisor.features.matrix import Features, per_pool, unit_scaled
 
 SURVEY = 10_000  # samplers that compare all pairs look at this many candidates of a larger pool
 BLOCK = 1_000_000  # distances held at once
+FEW = 12  # with more rows and features than this, a matrix product beats summing differences
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,10 @@ class Points:
         """One row for each of these points, one column for each of the others."""
         from scipy.spatial.distance import cdist
 
-        squares = cdist(self.numbers, others.numbers, "sqeuclidean")
+        if min(*self.numbers.shape, len(others)) > FEW:
+            squares = squared_distances(self.numbers, others.numbers, np.zeros(self.numbers.shape[1], dtype=bool))
+        else:
+            squares = cdist(self.numbers, others.numbers, "sqeuclidean")
         if self.bits.shape[1]:
             squares += (self.bit_scale * (1 - tanimoto(self.bits, others.bits))) ** 2
         return squares
