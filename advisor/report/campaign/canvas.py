@@ -13,10 +13,12 @@ from matplotlib.collections import LineCollection
 from advisor.arrays import Floats, Ints
 from advisor.report.campaign import ternary
 from advisor.report.campaign.plane import Plane
+from advisor.report.campaign.survey import survey
 from advisor.report.style import INK
 
 FINE, COARSE = 320, 44  # cells along an axis, at most: when each shows one candidate, and when it sums up many
 MOST_DOTS = 5_000
+MOST_STRAYS = 0.15  # of the candidates
 
 
 @dataclass(frozen=True)
@@ -72,14 +74,18 @@ class Dots(Canvas):
 
 def canvas_for(plane: Plane) -> Mesh | Dots:
     x, y = plane.place(plane.rows)
-    has_levels = any(axis.levels for axis in plane.axes)
-    if not plane.is_triangle and _is_grid(plane, x, y):
-        return _grid(plane, x, y, COARSE * 2 if plane.hidden else FINE)
-    repeats = plane.is_triangle and 2 * len(np.unique((x + 1j * y).round(6))) <= len(x)
-    if repeats or not (plane.hidden or has_levels):
+    if plane.is_triangle:
+        sample = survey(len(x), 20_000)
+        is_filled = not plane.hidden or 4 * len(np.unique((x + 1j * y)[sample].round(6))) <= 3 * len(sample)
+    else:
+        is_filled = not (plane.hidden or any(axis.levels for axis in plane.axes))
+    xs, ys = _steps(x), _steps(y)
+    if not plane.is_triangle and _is_grid(plane, x, y, xs, ys):
+        return _grid(plane, x, y, xs, ys, COARSE * 2 if plane.hidden else FINE)
+    if is_filled:
         return _nearest(plane, x, y)
     if len(x) > MOST_DOTS:
-        return _grid(plane, x, y, COARSE)
+        return _grid(plane, x, y, xs, ys, COARSE)
     return Dots(plane.rows, np.arange(len(x)), False, *scattered(plane, plane.rows))
 
 
@@ -91,9 +97,15 @@ def scattered(plane: Plane, rows: Ints) -> tuple[Floats, Floats]:
     return x + shifts[0] * is_level[0], y + shifts[1] * (len(is_level) == 1 or is_level[1])
 
 
-def _is_grid(plane: Plane, x: Floats, y: Floats) -> bool:
+def _steps(values: Floats) -> Floats:
+    """The distinct values, but for strays between a grid's own: one run at 303 K must not cut a gap in the map."""
+    distinct, counts = np.unique(values, return_counts=True)
+    is_stray = 2 * counts < np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
+    return distinct[~is_stray] if counts[is_stray].sum() <= MOST_STRAYS * len(values) else distinct
+
+
+def _is_grid(plane: Plane, x: Floats, y: Floats, xs: Floats, ys: Floats) -> bool:
     """Whether the candidates fill a good part of the crossings of their values, and share those values."""
-    xs, ys = np.unique(x), np.unique(y)
     if all(axis.levels for axis in plane.axes) or min(len(xs), len(ys)) == 1:
         return True
     if len(xs) * len(ys) > 4 * len(x):
@@ -102,9 +114,8 @@ def _is_grid(plane: Plane, x: Floats, y: Floats) -> bool:
     return bool(filled >= max(len(xs) * len(ys) / 4, 1.5 * max(len(xs), len(ys))))
 
 
-def _edges(values: Floats, most: int) -> Floats:
-    """Half way between neighbouring values. If there are too many, the nearest such edges to evenly spaced ones."""
-    distinct = np.unique(values)
+def _edges(distinct: Floats, most: int) -> Floats:
+    """Half way between neighbouring values; or, if there are too many, around even runs of them."""
     if len(distinct) == 1:
         return distinct + np.array([-0.5, 0.5])
     padded = np.r_[2 * distinct[0] - distinct[1], distinct, 2 * distinct[-1] - distinct[-2]]
@@ -124,14 +135,18 @@ def _binned(x: Floats, y: Floats, x_edges: Floats, y_edges: Floats) -> tuple[Int
     return cells[flat], cells.reshape(len(y_edges) - 1, -1)
 
 
-def _grid(plane: Plane, x: Floats, y: Floats, most: int) -> Mesh:
+def _grid(plane: Plane, x: Floats, y: Floats, xs: Floats, ys: Floats, most: int) -> Mesh:
     counts = [len(axis.levels) for axis in plane.axes] + [0]
     x_edges, y_edges = (
-        np.arange(count + 1) - 0.5 if 0 < count <= FINE else _edges(values, most)
-        for values, count in zip((x, y), counts, strict=False)
+        np.arange(count + 1) - 0.5 if 0 < count <= FINE else _edges(steps, most)
+        for steps, count in zip((xs, ys), counts, strict=False)
     )
     groups, cells = _binned(x, y, x_edges, y_edges)
-    return Mesh(plane.rows, groups, bool(plane.hidden), x_edges, y_edges, cells)
+    return Mesh(plane.rows, groups, _is_mixed(plane, groups), x_edges, y_edges, cells)
+
+
+def _is_mixed(plane: Plane, groups: Ints) -> bool:
+    return bool(plane.hidden) and bool(groups.max() + 1 < len(groups))
 
 
 def _nearest(plane: Plane, x: Floats, y: Floats) -> Mesh:
@@ -141,8 +156,7 @@ def _nearest(plane: Plane, x: Floats, y: Floats) -> Mesh:
     if plane.is_triangle:
         x_edges, y_edges, aspect = np.linspace(0, 1, FINE + 1), np.linspace(0, ternary.HEIGHT, FINE + 1), ternary.HEIGHT
     else:
-        x_edges, y_edges = (np.linspace(*v.mean() + (v - v.mean()) * 1.04, FINE + 1) for v in map(_ends, (x, y)))
-        aspect = 1
+        x_edges, y_edges, aspect = _padded(x), _padded(y), 1
     groups, cells = _binned(x, y, x_edges, y_edges)
     scale = np.array([FINE / np.ptp(x_edges), FINE / np.ptp(y_edges) * aspect])
     places = np.column_stack([np.bincount(groups, values) / np.bincount(groups) for values in (x, y)]) * scale
@@ -152,8 +166,9 @@ def _nearest(plane: Plane, x: Floats, y: Floats) -> Mesh:
     reach = far * np.sqrt(min(far / close, 2.5))  # chance leaves gaps in a scattered pool, which a lattice lacks
     gaps, nearest = tree.query(np.stack(centres, axis=-1) * scale, distance_upper_bound=reach)
     cells = np.where(cells >= 0, cells, np.where(np.isfinite(gaps), nearest, -1))
-    return Mesh(plane.rows, groups, bool(plane.hidden), x_edges, y_edges, cells)
+    return Mesh(plane.rows, groups, _is_mixed(plane, groups), x_edges, y_edges, cells)
 
 
-def _ends(values: Floats) -> Floats:
-    return np.array([values.min(), values.max()])
+def _padded(values: Floats) -> Floats:
+    margin = 0.02 * np.ptp(values)
+    return np.linspace(values.min() - margin, values.max() + margin, FINE + 1)

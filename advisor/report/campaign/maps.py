@@ -130,5 +130,5 @@ def _share_scale(axes: Axes, layer: Regions, shares: Floats) -> ScalarMappable:
 
 def _colour_bar(axes: Axes, scale: ScalarMappable, label: str, is_share: bool, extend: str = "neither") -> None:
     ticks, form = MaxNLocator(5, steps=[1, 2, 5, 10]), PercentFormatter(1, 0) if is_share else None
-    shape = {"location": "bottom", "aspect": 30, "pad": 0.03, "shrink": 0.9, "extend": extend}
+    shape: dict[str, Any] = {"location": "bottom", "aspect": 30, "pad": 0.03, "shrink": 0.9, "extend": extend}
     axes.figure.colorbar(scale, ax=axes, label=wrapped(label, 40, 2), ticks=ticks, format=form, **shape)

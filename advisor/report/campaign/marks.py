@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -49,13 +50,18 @@ def draw_marks(axes: Axes, marks: Sequence[Mark], places: Floats, scale: ScalarM
     size = np.clip(3_500 / max(len(places), 1), 9, 30)
     for mark, place in zip(marks, np.split(places, np.cumsum([len(mark.rows) for mark in marks])), strict=False):
         faces = scale.to_rgba(mark.values) if scale and mark.values is not None else mark.face
-        style = {"facecolors": faces, "edgecolors": mark.edge, "linewidths": 0.7 * np.sqrt(size / 30), "zorder": 3}
-        drawn = axes.scatter(*place.T, size * mark.scale**2, marker=mark.marker, clip_on=False, **style)
+        style: dict[str, Any] = {
+            "facecolors": faces,
+            "edgecolors": mark.edge,
+            "linewidths": 0.7 * np.sqrt(size / 30),
+            "zorder": 3,
+        }
+        drawn = axes.scatter(place[:, 0], place[:, 1], size * mark.scale**2, marker=mark.marker, clip_on=False, **style)
         drawn.set(rasterized=len(places) > MOST_VECTOR, in_layout=False)
 
 
 def key_to(mark: Mark) -> Line2D:
-    style = {"markerfacecolor": mark.face, "markeredgecolor": mark.edge, "markeredgewidth": 0.7}
+    style: dict[str, Any] = {"markerfacecolor": mark.face, "markeredgecolor": mark.edge, "markeredgewidth": 0.7}
     return Line2D([], [], linestyle="", marker=mark.marker, markersize=5.5 * mark.scale, **style)
 
 
@@ -76,6 +82,6 @@ def name_regions(axes: Axes, mesh: Mesh, codes: Ints, names: Sequence[str], take
             box = (LINE * len(lines) + 4, int(LETTER * max(map(len, lines))) + 4)
             is_whole = " ".join(lines) == name
             if is_whole and (fits := minimum_filter(shown == code, box, mode="constant")).any():
-                row, column = np.unravel_index(distance_transform_cdt(fits).argmax(), fits.shape)
+                row, column = divmod(int(distance_transform_cdt(fits).argmax()), PROBES)
                 axes.text(x[column], y[row], "\n".join(lines), ha="center", va="center", fontsize=9.5, in_layout=False)
                 break

@@ -65,6 +65,8 @@ def choose_plane(axes: Axes, part: Slice, named: list[str], shares: Floats | Non
     hidden = [name for name in ranked(weights, sources).index if name in varying and name not in names]
     if len(hidden) == 1 and _is_mixture(axes, [*names, *hidden], rows):  # the last part is whatever is left
         hidden = []
+    elif len(names) == 3 and not hidden and not _is_mixture(axes, names, rows):
+        hidden = ["the sum of the three"]
     plane = Plane(tuple(axes[name] for name in names), part, tuple(hidden), chosen)
     if plane.is_triangle and (any(axis.levels for axis in plane.axes) or (plane.parts(part.rows) < 0).any()):
         message = f"Three axes make a triangle, so {', '.join(names)} must all be amounts of 0 or more."
@@ -77,7 +79,7 @@ def choose_plane(axes: Axes, part: Slice, named: list[str], shares: Floats | Non
 def slices_of(plane: Plane, axes: Axes) -> list[Plane]:
     """The plane at a few values of the hidden feature that matters most, if the pool has whole planes at them."""
     kinds = axes.snapshot.settings.features
-    for name in [name for name in plane.hidden if kinds[name] in ("number", "category")][:1]:
+    for name in [name for name in plane.hidden if kinds.get(name) in ("number", "category")][:1]:
         axis = axes[name]
         values, counts = np.unique(axis.values[plane.rows], return_counts=True)
         values = values[(counts >= 4) & ~np.isnan(values)]

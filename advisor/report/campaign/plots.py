@@ -1,6 +1,7 @@
 """The figures that are not maps. Each fills an empty figure."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from advisor.report.campaign.survey import survey
 from advisor.report.style import GREY, INK, colour, legend_below
 
 SLATE, PALE = "#46566b", "#c3cad4"  # for what is no class, since the palette's colours stand for classes
-TARGET = {"color": colour(0), "alpha": 0.13, "linewidth": 0, "label": "target"}
+TARGET: dict[str, Any] = {"color": colour(0), "alpha": 0.13, "linewidth": 0, "label": "target"}
 
 
 def estimates(figure: Figure, points: Floats, title: str, label: str, top: float | None) -> None:
@@ -77,7 +78,13 @@ def parity(
         axes.vlines(measured, predicted - sd, predicted + sd, color=PALE, linewidth=1, zorder=1, label="± 1 sd")
     for side, shape, label in ((0, "o", "result"), (-1, "<", "less than"), (1, ">", "more than")):
         if (these := censored == side).any():
-            style = {"color": SLATE, "edgecolors": "white", "linewidths": 0.5, "rasterized": crowded, "zorder": 3}
+            style: dict[str, Any] = {
+                "color": SLATE,
+                "edgecolors": "white",
+                "linewidths": 0.5,
+                "rasterized": crowded,
+                "zorder": 3,
+            }
             axes.scatter(measured[these], predicted[these], 9 if crowded else 30, marker=shape, label=label, **style)
     if window and (edges := _inside(window, limits)):
         axes.fill_between(edges, *edges, **TARGET)
@@ -85,7 +92,9 @@ def parity(
     _key(figure, axes)
 
 
-def distribution(figure: Figure, predicted: Floats | None, measured: Floats, name: str, window: Window | None) -> None:
+def distribution(
+    figure: Figure, predicted: Floats | None, measured: Floats | Ints, name: str, window: Window | None
+) -> None:
     axes = _axes(figure, f"Distribution of {name}", name, "Share")
     both = np.r_[measured, np.quantile(predicted, [0, 0.25, 0.5, 0.75, 1]) if predicted is not None else []]
     if spans_decades(both):

@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as Ruler
+from matplotlib.axis import YAxis
 from matplotlib.ticker import MaxNLocator
 
 from advisor.arrays import Floats, Ints
@@ -55,7 +56,7 @@ def _rule(ruler: Ruler, axis: Axis, names: list[str], rows: Ints) -> None:
         ruler.set_ticks([])
         label += f" ({len(axis.levels):,} levels, in the pool's order)"
     elif axis.levels:
-        ruler.set_ticks(range(len(names)), names, fontsize=9.5 if len(names) <= 20 or ruler.axis_name == "y" else 7)
+        ruler.set_ticks(range(len(names)), names, fontsize=9.5 if len(names) <= 20 or isinstance(ruler, YAxis) else 7)
         ruler.set_ticks(np.arange(len(names) - 1) + 0.5, minor=True)
         ruler.set_tick_params(which="minor", length=0)
         ruler.grid(which="minor", color="white", linewidth=1)

@@ -18,13 +18,14 @@ STEPS = np.linspace(0, 1, 6)
 
 
 def total(parts: Floats) -> float | None:
-    """What the columns add up to in every row that has no blank, if they are the parts of a mixture."""
+    """What the columns add up to in nearly every row, if they are the parts of a mixture."""
     parts = parts[~np.isnan(parts).any(axis=1)]
     sums = parts.sum(axis=1)
-    if len(sums) < 3 or (parts < 0).any() or sums.min() <= 0:
+    if len(sums) < 3 or (parts < 0).any():
         return None
-    is_constant = np.ptp(sums) <= min(ROUNDING * sums.max(), 0.1 * np.ptp(parts, axis=0).min())
-    return float(f"{np.median(sums):.4g}") if is_constant else None
+    low, middle, high = np.quantile(sums, [0.05, 0.5, 0.95])  # a few may have been made up by hand
+    is_constant = middle > 0 and high - low <= min(ROUNDING * middle, 0.1 * np.ptp(parts, axis=0).min())
+    return float(f"{middle:.4g}") if is_constant else None
 
 
 def to_plane(parts: Floats) -> tuple[Floats, Floats]:

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from advisor.campaign.status import Round, Status
 from advisor.campaign.steps import Guess
 from advisor.report.campaign import plots
 from advisor.report.campaign.labels import number
@@ -30,10 +31,11 @@ def blocks(study: Study) -> list[Block]:
 
 def _estimates(study: Study) -> list[Chart]:
     charts, caption = [], "The model's estimate for its map of the whole pool, before each batch and now."
+    moments: list[Round | Status] = [*study.status.rounds, study.status]
     for measure in ("f1", "error"):
         points = {
             each.measured: (each.measured, getattr(each, f"estimated_{measure}"), *interval)
-            for each in (*study.status.rounds, study.status)
+            for each in moments
             if (interval := getattr(each, f"estimated_{measure}_interval"))
         }
         if study.status.measured in points:

@@ -65,8 +65,8 @@ def _introduction(study: Study, plane: Plane) -> str:
 
 
 def _hidden(study: Study, plane: Plane) -> str:
-    words = {"smiles": "their structures ({})", "formula": "their formulas ({})"}
-    return listed([words.get(study.snapshot.settings.features[name], "{}").format(name) for name in plane.hidden])
+    kinds, words = study.snapshot.settings.features, {"smiles": "structure ({})", "formula": "composition ({})"}
+    return listed([words.get(kinds.get(name, ""), "{}").format(name) for name in plane.hidden])
 
 
 def _caption(picture: Picture, layer: Regions | Shades) -> str:
