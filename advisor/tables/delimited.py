@@ -99,12 +99,12 @@ def _split_head(data: bytes, encoding: str, expect: Collection[str], name: str) 
         if rows and re.fullmatch(r"sep=.", separator.join(rows[0]).strip()):  # a hint for Excel
             rows[0] = []
 
-    def merit(separator: str) -> tuple[bool, int, bool]:
+    def merit(separator: str) -> tuple[int, int, bool]:
         split = [row for row in heads[separator] if len(row) > 1]
         alike = max(Counter(map(len, split)).values(), default=0)
         if separator != "," and 4 * alike < sum(map(bool, heads[separator])):  # it only turns up inside a few cells
             alike = 0
-        return any(matching(row, expect) > 1 for row in split[:20]), alike, not alike and separator == ","
+        return max((matching(row, expect) for row in split[:20]), default=0), alike, not alike and separator == ","
 
     best = max(SEPARATORS, key=merit)
     return best, heads[best]

@@ -21,7 +21,7 @@ class Block:
 
     header: Row
     body: pd.DataFrame
-    separator: str = ","
+    separator: str = ","  # a hint of how decimals are written; none in a workbook
     numbers: pd.DataFrame | None = None  # the cells that were stored as numbers, which are blank in `body`
 
 

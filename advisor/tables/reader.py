@@ -114,7 +114,8 @@ def _headers(row: Row, name: str, expect: Collection[str]) -> list[str]:
         )
     headers: dict[str, None] = {}
     for place, header in enumerate(given):
-        unique, copy = header or f"{UNNAMED}{place}", 1
+        unique = header = header or f"{UNNAMED}{place}"
+        copy = 1
         while unique in headers or (copy > 1 and unique in given):
             copy += 1
             unique = f"{header} ({copy})"

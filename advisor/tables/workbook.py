@@ -121,7 +121,7 @@ def _block(table: Found, percentages: list[tuple[int, int]]) -> Block:
     _fill_merged(body, first_row, sheet)
     numeric = body.apply(lambda cells: cells.str.startswith(NUMERIC)).astype(bool)
     numbers = body.where(numeric, "").apply(lambda cells: cells.str.lstrip(NUMERIC))
-    return Block(table.header, body.mask(numeric, ""), numbers=numbers)
+    return Block(table.header, body.mask(numeric, ""), separator="", numbers=numbers)
 
 
 def _show_percentages(body: pd.DataFrame, percentages: list[tuple[int, int]], sheet: CalamineSheet) -> None:

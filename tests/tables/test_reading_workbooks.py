@@ -42,6 +42,11 @@ def test_numbers_typed_as_text_do_not_change_those_stored_as_numbers(save):
     assert read_table(save(data=[["x"], [1.125], ["0,5"], ["1.234,5"]])).cells.x.tolist() == ["1.125", "0.5", "1234.5"]
 
 
+def test_text_whose_point_may_mark_thousands_is_not_guessed_at(save):
+    with pytest.raises(AdvisorError, match=r"row 2, column 'x': 1\.330"):
+        read_table(save(data=[["x"], ["1.330"], ["0,5"]]))
+
+
 def test_a_table_on_the_second_sheet_is_found(save):
     assert (
         read_table(save(about=[["Made on Monday"], ["See data"]], empty=[], data=TABLE)).cells.to_dict("list") == CELLS
