@@ -90,6 +90,7 @@ def test_a_triangle_takes_only_amounts(view):
     "options",
     [
         {"grid": ["a=1,2,3,5,8,9", "b=0.001,0.01,0.1,1,10"]},
+        {"grid": ["a=0,0.01,0.1,1,10,100", "b=1:3:3"]},
         {"grid": ["a=x,y,z", "b=one,two,three,four"]},
         {"grid": ["a=0:9:10", "b=0:9:10"], "where": "a + b < 10"},
         {"mixture": "A,B,C=100:10", "where": "A > 0 and B > 0 and C > 0"},

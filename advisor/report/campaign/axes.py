@@ -9,7 +9,7 @@ import pandas as pd
 
 from advisor.arrays import Floats
 from advisor.campaign.snapshot import Snapshot
-from advisor.errors import unknown
+from advisor.errors import AdvisorError, unknown
 from advisor.features.kinds import KINDS
 from advisor.features.matrix import Features
 from advisor.report.campaign.importance import feature_names
@@ -19,6 +19,7 @@ from advisor.tables.cells import fold, numbers
 COMPONENTS = ("PC1", "PC2")
 BLANK = "(blank)"
 UNIT = re.compile(r"\s*[(\[].*[)\]]$")
+MOST_RUNGS = 12
 CHUNK = 20_000
 
 
@@ -30,13 +31,25 @@ class Axis:
     values: Floats
     levels: tuple[str, ...] = ()
     label: str = ""  # if it says more than the name
+    is_computed: bool = False
 
     @cached_property
     def is_log(self) -> bool:
         return not self.levels and spans_decades(self.values)
 
     @cached_property
+    def rungs(self) -> Floats | None:
+        """The values of a series such as 0, 0.1, 1, 10, 100, which no scale suits: they are set evenly apart."""
+        if self.levels or self.is_log or self.is_computed:
+            return None
+        values = np.unique(self.values[~np.isnan(self.values)])
+        is_series = 3 < len(values) <= min(MOST_RUNGS, len(self.values) / 2)
+        return values if is_series and np.median(np.diff(values)) < np.diff(values).mean() / 3 else None
+
+    @cached_property
     def positions(self) -> Floats:
+        if self.rungs is not None:
+            return np.interp(self.values, self.rungs, np.arange(len(self.rungs)))
         return np.log10(self.values) if self.is_log else self.values
 
     def spell(self, value: float) -> str:
@@ -60,28 +73,33 @@ class Axes:
             for at, (feature, name) in enumerate(zip(features.columns, self.feature_names, strict=True))
             if feature.encoding != "level" and feature.name != feature.source
         }
+        self.names = list(dict.fromkeys([*snapshot.pool.columns, *COMPONENTS, *self.computed]))
         self._built: dict[str, Axis] = {}
 
-    def find(self, given: str) -> str | None:
-        """The name as given, or the only one that it is but for case, spacing, a unit or a descriptor's column."""
-        names = list(dict.fromkeys([*self.snapshot.pool.columns, *self.computed, *COMPONENTS]))
-        for key in (str, fold, lambda name: fold(UNIT.sub("", name)), lambda name: fold(name.rpartition(": ")[2])):
-            alike = [name for name in names if key(name) == (given if key is str else fold(given))]
-            if alike:
-                return alike[0] if len(alike) == 1 else None
-        return None
+    def find(self, given: str) -> list[str]:
+        """The name as given, or those that it is but for case, spacing, a unit or a descriptor's column."""
+        if given in self.names:
+            return [given]
+        readings = [(name, UNIT.sub("", name), name.rpartition(": ")[2]) for name in self.names]
+        found = ([each[0] for each in readings if fold(each[way]) == fold(given)] for way in range(3))
+        return next(filter(None, found), [])
 
     def name(self, given: str) -> str:
-        if name := self.find(given):
-            return name
-        raise unknown("column or descriptor", given, [*self.snapshot.pool.columns, *COMPONENTS, *self.computed])
+        found = self.find(given)
+        if not found:
+            raise unknown("column or descriptor", given, self.names)
+        if len(found) > 1:
+            raise AdvisorError(f"'{given}' could be any of these:", found, "Give the whole name.")
+        return found[0]
 
     def __getitem__(self, name: str) -> Axis:
         if name not in self._built:
             if name in self.snapshot.pool.columns:
                 self._built[name] = self._column(name)
             elif name in self.computed:
-                self._built[name] = Axis(name, self.features.values[:, self.computed[name]].astype(float))
+                self._built[name] = Axis(
+                    name, self.features.values[:, self.computed[name]].astype(float), is_computed=True
+                )
             else:
                 self._built[name] = self._components[COMPONENTS.index(name)]
         return self._built[name]

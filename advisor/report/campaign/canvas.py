@@ -12,7 +12,7 @@ from matplotlib.collections import LineCollection
 
 from advisor.arrays import Floats, Ints
 from advisor.report.campaign import ternary
-from advisor.report.campaign.plane import Plane
+from advisor.report.campaign.plane import FEWEST_VALUES, Plane
 from advisor.report.campaign.survey import survey
 from advisor.report.style import INK
 
@@ -110,6 +110,8 @@ def _is_grid(plane: Plane, x: Floats, y: Floats, xs: Floats, ys: Floats) -> bool
         return True
     if len(xs) * len(ys) > 4 * len(x):
         return False
+    if any(axis.is_computed and len(steps) > FEWEST_VALUES for axis, steps in zip(plane.axes, (xs, ys), strict=True)):
+        return False  # a descriptor of molecules that are crossed with solvents, say
     filled = np.count_nonzero(np.bincount(xs.searchsorted(x) * len(ys) + ys.searchsorted(y)))
     return bool(filled >= max(len(xs) * len(ys) / 4, 1.5 * max(len(xs), len(ys))))
 

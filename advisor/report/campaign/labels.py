@@ -8,8 +8,11 @@ UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")  # an SVG
 
 
 def wrapped(text: str, width: int, most_lines: int = 3) -> str:
-    lines = textwrap.wrap(UNPRINTABLE.sub("\ufffd", text), width)
-    return "\n".join(lines[:most_lines]) + "…" * (len(lines) > most_lines)
+    text = UNPRINTABLE.sub("\ufffd", text)
+    for most in range(width * most_lines, 2, -1):
+        if len(lines := textwrap.wrap(shortened(text, most), width)) <= most_lines:
+            break
+    return "\n".join(lines)
 
 
 def shortened(text: str, most: int) -> str:

@@ -63,7 +63,7 @@ class Shades:
     palette: Colormap
     marks: list[Mark]
     borders: Ints | None = None  # the classes to draw lines between
-    is_chance: bool = False
+    unit: str = "plain"  # or "share", or "decades" for the logarithms of what is shown
 
 
 def overall(study: Study) -> Regions:
@@ -110,7 +110,7 @@ def doubt(study: Study, shown: Regions) -> Shades:
     else:
         wrong = 1 - study.map.outcomes[0].prediction.probabilities[np.arange(len(shown.calls)), shown.calls]
     label = "Chance that the prediction is wrong"
-    return Shades("Uncertainty", label, wrong, (0, 0.5), DOUBT, shown.marks, is_chance=True)
+    return Shades("Uncertainty", label, wrong, (0, 0.5), DOUBT, shown.marks, unit="share")
 
 
 def numbers(study: Study, finding: Finding) -> Shades | None:
@@ -118,12 +118,12 @@ def numbers(study: Study, finding: Finding) -> Shades | None:
     prediction, results = finding.map.prediction, finding.map.results
     if prediction.mean is None:
         return None
-    readings = Mark("measured", results.rows, "s", "#21918c", values=results.values.astype(float))
-    limits = np.quantile(prediction.mean, [0.005, 0.995])
-    marks = [readings, *_unmeasured(study)]
-    return Shades(
-        finding.name, f"Predicted {finding.name}", prediction.mean, tuple(limits), VALUES, marks, prediction.calls
-    )
+    mean, values = finding.on_scale(prediction.mean), results.values.astype(float)
+    mean, values = (np.log10(mean), np.log10(values)) if finding.floor else (mean, values)
+    marks = [Mark("measured", results.rows, "s", "#21918c", values=values), *_unmeasured(study)]
+    low, high = np.quantile(mean, [0.005, 0.995])
+    label, unit = f"Predicted {finding.name}", "decades" if finding.floor else "plain"
+    return Shades(finding.name, label, mean, (low, high), VALUES, marks, prediction.calls, unit)
 
 
 def spread(study: Study, finding: Finding) -> Shades | None:

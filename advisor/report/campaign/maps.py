@@ -11,7 +11,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from advisor.arrays import Floats
 from advisor.report.campaign import marks, rulers, ternary
@@ -100,7 +100,7 @@ class Picture:
         canvas, values = self.canvas, self.canvas.mean(layer.values)
         scale = ScalarMappable(Normalize(*layer.limits), layer.palette)
         beyond = int(values.min() < layer.limits[0]) + 2 * int(values.max() > layer.limits[1])
-        _colour_bar(axes, scale, layer.label, layer.is_chance, ("neither", "min", "max", "both")[beyond])
+        _colour_bar(axes, scale, layer.label, layer.unit, ("neither", "min", "max", "both")[beyond])
         painted = [canvas.paint(axes, scale.to_rgba(values))]
         if layer.borders is not None and isinstance(canvas, Mesh) and not canvas.is_mixed:
             painted.append(canvas.outline(axes, canvas.shares(layer.borders, 2).argmax(axis=1), "white"))
@@ -116,7 +116,7 @@ class Picture:
             return
         if isinstance(canvas, Mesh):
             axes.set(xlim=canvas.x_edges[[0, -1]], ylim=canvas.y_edges[[0, -1]])
-        rulers.draw_frame(axes, plane)
+        rulers.draw_frame(axes, plane, "white" if isinstance(canvas, Mesh) else UNKNOWN[Dots])
 
 
 def _share_scale(axes: Axes, layer: Regions, shares: Floats) -> ScalarMappable:
@@ -124,11 +124,12 @@ def _share_scale(axes: Axes, layer: Regions, shares: Floats) -> ScalarMappable:
     stops: list[Any] = [layer.tints(0.45)[1 - layer.lead], NEUTRAL, layer.tints(0.6)[layer.lead]]
     top = max(np.ceil(shares.max() * 20) / 20, 0.05) if shares.max() <= 0.5 else 1
     scale = ScalarMappable(Normalize(0, top), LinearSegmentedColormap.from_list("shares", stops[int(top < 1) :]))
-    _colour_bar(axes, scale, f"Share predicted: {layer.names[layer.lead]}", is_share=True)
+    _colour_bar(axes, scale, f"Share predicted: {layer.names[layer.lead]}", "share")
     return scale
 
 
-def _colour_bar(axes: Axes, scale: ScalarMappable, label: str, is_share: bool, extend: str = "neither") -> None:
-    ticks, form = MaxNLocator(5, steps=[1, 2, 5, 10]), PercentFormatter(1, 0) if is_share else None
+def _colour_bar(axes: Axes, scale: ScalarMappable, label: str, unit: str, extend: str = "neither") -> None:
+    ticks = MaxNLocator(5, steps=[1, 2, 5, 10], integer=unit == "decades")
+    form = {"share": PercentFormatter(1, 0), "decades": FuncFormatter(lambda power, _: f"{10**power:.3g}")}.get(unit)
     shape: dict[str, Any] = {"location": "bottom", "aspect": 30, "pad": 0.03, "shrink": 0.9, "extend": extend}
-    axes.figure.colorbar(scale, ax=axes, label=wrapped(label, 40, 2), ticks=ticks, format=form, **shape)
+    axes.figure.colorbar(scale, ax=axes, label=wrapped(label, 36, 2), ticks=ticks, format=form, **shape)

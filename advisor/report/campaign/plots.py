@@ -11,7 +11,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, Percent
 
 from advisor.arrays import Floats, Ints
 from advisor.models.protocol import Prediction, Results, Window
-from advisor.report.campaign.axes import Axis, spans_decades
+from advisor.report.campaign.axes import Axis
 from advisor.report.campaign.labels import percent, wrapped
 from advisor.report.campaign.survey import survey
 from advisor.report.style import GREY, INK, colour, legend_below
@@ -29,7 +29,7 @@ def estimates(figure: Figure, points: Floats, title: str, label: str, top: float
     else:
         axes.vlines(measured, low, high, color=PALE, linewidth=7, label="80% interval")
     axes.plot(measured, estimate, "o-", color=SLATE, label="estimate", clip_on=False)
-    axes.set(xlim=(0, measured.max() * 1.05), ylim=(np.floor(low.min() * 10) / 10 if top else 0, top))
+    axes.set(xlim=(0, measured.max() * 1.05), ylim=(min(np.floor(low.min() * 10) / 10, 0.9) if top else 0, top))
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     axes.grid(axis="y")
     _key(figure, axes)
@@ -66,11 +66,12 @@ def parity(
     name: str,
     title: str,
     window: Window | None,
+    is_log: bool,
 ) -> None:
     """A censored reading is an arrowhead, pointing to where its value lies."""
     axes = _axes(figure, title, f"Measured {name}", f"Predicted {name}")
     both = np.r_[measured, predicted]
-    if spans_decades(both):
+    if is_log:
         _log_scale(axes, "xy")
     axes.plot(*[[both.min(), both.max()]] * 2, color=GREY, linewidth=0.9, linestyle="--", label="perfect")
     limits, crowded = axes.get_xlim(), len(measured) > 400
@@ -93,11 +94,11 @@ def parity(
 
 
 def distribution(
-    figure: Figure, predicted: Floats | None, measured: Floats | Ints, name: str, window: Window | None
+    figure: Figure, predicted: Floats | None, measured: Floats | Ints, name: str, window: Window | None, is_log: bool
 ) -> None:
     axes = _axes(figure, f"Distribution of {name}", name, "Share")
-    both = np.r_[measured, np.quantile(predicted, [0, 0.25, 0.5, 0.75, 1]) if predicted is not None else []]
-    if spans_decades(both):
+    both = np.r_[measured, [] if predicted is None else [predicted.min(), predicted.max()]]
+    if is_log:
         _log_scale(axes, "x")
         edges = np.geomspace(both.min(), both.max(), 21)
     else:

@@ -8,10 +8,11 @@ from matplotlib.ticker import MaxNLocator
 
 from advisor.arrays import Floats, Ints
 from advisor.report.campaign.axes import Axis
-from advisor.report.campaign.labels import shortened, wrapped
+from advisor.report.campaign.labels import wrapped
 from advisor.report.campaign.plane import MOST_LEVELS, Plane
 from advisor.report.campaign.survey import survey
 
+MOST_DOWN = 100  # levels that are named down the side, where the figure can grow
 LONGEST_SLANTED = 30
 INCHES_A_LETTER = 0.075
 
@@ -20,26 +21,24 @@ def height(plane: Plane, usual: float) -> float:
     """In inches, with room for the name of every level."""
     across, *down = plane.axes
     levels = len(down[0].levels) if down else 1
-    plot = max(min(1.2 + 0.45 * levels, usual), 0.9 + 0.24 * levels) if 0 < levels <= MOST_LEVELS else usual
+    plot = max(min(1.2 + 0.45 * levels, usual), 0.9 + 0.19 * levels) if 0 < levels <= MOST_DOWN else usual
     longest = min(max(map(len, across.levels), default=0), LONGEST_SLANTED)
     return plot + longest * INCHES_A_LETTER * np.sin(np.radians(_slant(across)))
 
 
-def draw_frame(axes: Axes, plane: Plane) -> None:
+def draw_frame(axes: Axes, plane: Plane, between_levels: str) -> None:
     across, *down = plane.axes
     axes.spines[:].set_visible(True)
     axes.set_axisbelow("line")
-    if slant := _slant(across):
-        names = [wrapped(shortened(level, LONGEST_SLANTED), LONGEST_SLANTED) for level in across.levels]
-    else:
-        names = [wrapped(level, LONGEST_SLANTED) for level in across.levels[:MOST_LEVELS]]
+    axes.grid(which="minor", color=between_levels, linewidth=1)
+    slant, names = _slant(across), [wrapped(level, LONGEST_SLANTED, 1) for level in across.levels[:MOST_LEVELS]]
     _rule(axes.xaxis, across, names, plane.rows)
     for text in axes.get_xticklabels() if slant else ():
         text.set(rotation=slant, ha="right", va="center", rotation_mode="anchor")
     axes.set_yticks([])
     for axis in down:
         lines = 2 if len(axis.levels) <= 8 else 1
-        names = [wrapped(shortened(level, 22 * lines - 4 * (lines - 1)), 22) for level in axis.levels[:MOST_LEVELS]]
+        names = [wrapped(level, 22, lines) for level in axis.levels[:MOST_DOWN]]
         _rule(axes.yaxis, axis, names, plane.rows)
         axes.yaxis.set_inverted(bool(axis.levels))
 
@@ -52,14 +51,16 @@ def _slant(axis: Axis) -> int:
 
 def _rule(ruler: Ruler, axis: Axis, names: list[str], rows: Ints) -> None:
     label = axis.label or axis.name
-    if len(axis.levels) > MOST_LEVELS:
+    if len(axis.levels) > len(names):
         ruler.set_ticks([])
         label += f" ({len(axis.levels):,} levels, in the pool's order)"
     elif axis.levels:
         ruler.set_ticks(range(len(names)), names, fontsize=9.5 if len(names) <= 20 or isinstance(ruler, YAxis) else 7)
         ruler.set_ticks(np.arange(len(names) - 1) + 0.5, minor=True)
         ruler.set_tick_params(which="minor", length=0)
-        ruler.grid(which="minor", color="white", linewidth=1)
+    elif axis.rungs is not None:
+        ruler.set_ticks(range(len(axis.rungs)), [f"{value:.4g}" for value in axis.rungs], fontsize=9)
+        label += ", not to scale"
     elif axis.is_log:
         low, high = sorted(ruler.get_view_interval())
         decades = np.arange(np.ceil(low), np.floor(high) + 1)[:: int((high - low) // 6) + 1]
@@ -70,7 +71,7 @@ def _rule(ruler: Ruler, axis: Axis, names: list[str], rows: Ints) -> None:
         ruler.set_ticks(values, [f"{value:.6g}" for value in values])
     else:
         ruler.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
-    ruler.set_label_text(wrapped(label, 42, 2))
+    ruler.set_label_text(wrapped(label, 36))
 
 
 def _are_few_and_apart(values: Floats) -> bool:

@@ -12,6 +12,7 @@ from advisor.campaign.snapshot import Snapshot
 from advisor.campaign.state import Stage
 from advisor.campaign.status import Status
 from advisor.models.protocol import Classes, Quantiles, Window
+from advisor.report.campaign.axes import spans_decades
 from advisor.report.campaign.held_out import HeldOut, hold_out
 from advisor.report.campaign.importance import importance
 from advisor.strategy.mapping import Map, OutcomeMap
@@ -47,6 +48,15 @@ class Finding:
         else:
             target = f"above {outcome.above:.10g}" if outcome.below is None else f"below {outcome.below:.10g}"
         return [f"not {target}", target]
+
+    @cached_property
+    def floor(self) -> float | None:
+        """Readings that span decades go on a log scale. Lower predictions, which may be negative, are drawn here."""
+        values = self.map.results.values.astype(float)
+        return values.min() / 10 if len(values) and not self.outcome.classes and spans_decades(values) else None
+
+    def on_scale(self, predicted: Floats) -> Floats:
+        return predicted if self.floor is None else predicted.clip(self.floor)
 
     @cached_property
     def window(self) -> Window | None:

@@ -87,7 +87,7 @@ def _confusion(finding: Finding, forecasts: list[tuple[Guess, str]]) -> Table:
 
 def _parity(finding: Finding, forecasts: list[tuple[Guess, str]]) -> list[Chart]:
     charts, results, held_out = [], finding.map.results, finding.held_out
-    draw = partial(plots.parity, name=finding.name, window=finding.window)
+    draw = partial(plots.parity, name=finding.name, window=finding.window, is_log=bool(finding.floor))
     if held_out and (known := np.isfinite(held_out.expected)).any():
         measured, censored, expected = results.values[known], sides(results)[known], held_out.expected[known]
         errors = abs(measured - expected)[censored == 0]
@@ -96,12 +96,14 @@ def _parity(finding: Finding, forecasts: list[tuple[Guess, str]]) -> list[Chart]
             + (f"The mean absolute error is {number(errors.mean())}. " if len(errors) else "")
             + "The results are no random sample, so that is not the error over the pool."
         )
-        plot = partial(draw, measured=measured, censored=censored, predicted=expected, sd=held_out.sd[known])
+        plot = partial(
+            draw, measured=measured, censored=censored, predicted=finding.on_scale(expected), sd=held_out.sd[known]
+        )
         charts.append(Chart(f"parity{finding.suffix}", caption, partial(plot, title="Held out"), SQUARE))
     if forecasts:
         measured, censored = np.array([finding.outcome.encode(value) for _, value in forecasts]).T
         predicted = np.array([guess.value for guess, _ in forecasts], dtype=float)
-        plot = partial(draw, measured=measured, censored=censored, predicted=predicted, sd=None)
+        plot = partial(draw, measured=measured, censored=censored, predicted=finding.on_scale(predicted), sd=None)
         caption = "What was predicted when each experiment was proposed, against what it then gave."
         plot = partial(plot, title="Predicted before the batch")
         charts.append(Chart(f"parity-before{finding.suffix}", caption, plot, SQUARE))
@@ -112,5 +114,10 @@ def _distribution(finding: Finding) -> Chart:
     results, predicted = finding.map.results, finding.map.prediction.mean
     caption = "The readings so far" + ("." if predicted is None else ", and the predictions for the whole pool.")
     caption += " A reading such as <0.1 counts at its limit." * bool(sides(results).any())
+    if predicted is not None and finding.floor:
+        caption += f" Here and in the parity plots, a prediction below {number(finding.floor)} is drawn at that."
+        predicted = finding.on_scale(predicted)
     draw = partial(plots.distribution, predicted=predicted, measured=results.values, name=finding.name)
-    return Chart(f"distribution{finding.suffix}", caption, partial(draw, window=finding.window))
+    return Chart(
+        f"distribution{finding.suffix}", caption, partial(draw, window=finding.window, is_log=bool(finding.floor))
+    )

@@ -75,7 +75,7 @@ def _caption(picture: Picture, layer: Regions | Shades) -> str:
         what = layer.label + (", averaged over the candidates at each place." if is_mixed else ".")
         if layer.borders is not None and not (is_dots or is_mixed):
             what += " The white line bounds the target."
-        return what + " The map is least sure where it is dark." * layer.is_chance
+        return what + " The map is least sure where it is dark." * (layer.unit == "share")
     if layer.calls is None:
         return "The candidates, in grey, and the experiments so far."
     if is_dots:
