@@ -31,7 +31,8 @@ class Classification(Process):
     VARIANCE, VARIANCE_SD = 10.0, 2.0
 
     def __init__(self, features: Features, results: Results, rng: Rng, ard: bool = False) -> None:
-        self.sites = np.zeros(0), np.zeros(0)  # precision, and precision times value; kept as a warm start
+        # Each site's precision, and its precision times its value, kept as a warm start.
+        self.sites: tuple[Floats, Floats] = np.zeros(0), np.zeros(0)
         super().__init__(features, results, rng, ard)
 
     def observe(self, signs: Floats, mean: Tensor, covariance: Tensor) -> Observations:

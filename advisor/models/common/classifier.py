@@ -94,8 +94,11 @@ def entropy(probabilities: Floats) -> Floats:
 
 
 def spread(votes: Floats) -> Floats:
-    """How far a committee disagrees on each candidate, from probabilities laid out member, candidate, class."""
-    return np.sqrt(votes.var(axis=0).sum(axis=-1))
+    """The sd of a committee's calls on each candidate, from probabilities laid out member, candidate, class.
+
+    The sd of the probabilities themselves would peak at outliers, where each member is sure and they differ.
+    """
+    return np.sqrt(np.eye(votes.shape[2])[votes.argmax(axis=2)].var(axis=0).sum(axis=1))
 
 
 def check_size(model: str, count: int, limit: int, noun: str) -> None:

@@ -9,7 +9,8 @@ import numpy as np
 from advisor.arrays import Floats, Ints, Rng
 from advisor.features.matrix import Features
 from advisor.models import gpc_ard, nn, rf
-from advisor.models.common.classifier import Classifier, in_chunks
+from advisor.models.common.classifier import Classifier, check_size, in_chunks
+from advisor.models.common.process import MAX_RESULTS
 from advisor.models.protocol import Belief, Results
 
 
@@ -18,6 +19,7 @@ class Ensemble(Classifier):
 
     def __init__(self, features: Features, results: Results, rng: Rng) -> None:
         super().__init__(features, results)
+        check_size("An ensemble", len(results.rows), MAX_RESULTS, "results")
         members = [model.fit(features, results, rng) for model in (nn, rf, gpc_ard)]
         weights = self.choose(np.array([member.held_out for member in members]))
         self.members: list[Classifier] = [members[number] for number in np.flatnonzero(weights)]
