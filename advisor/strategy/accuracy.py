@@ -1,44 +1,87 @@
-"""How good a map is, judged by the default model's probabilities."""
+"""How good a map is. Whatever model drew it, it is judged by the default model's probabilities.
+
+Cross-validation would mislead: the results were chosen for being hard. The constants here are median regressions on
+replayed campaigns, which docs/method.md describes.
+"""
 
 from dataclasses import replace
 
 import numpy as np
 
-from advisor.arrays import Floats, Ints, Rng
+from advisor.arrays import Rng
+from advisor.features.matrix import Features
+from advisor.models.blend.decision import SAMPLE, expected_f1
+from advisor.models.blend.views import views
 from advisor.models.protocol import Classes, Quantiles
-from advisor.strategy.mapping import DEFAULT_MODEL, Map, fit_map
+from advisor.strategy.mapping import DEFAULT_MODEL, Map, OutcomeMap, fit_map
 from advisor.strategy.measured import labels
 from advisor.strategy.stopping import Assessment
 
+CEILING = 1.003  # just above a perfect score, so that one has finite log odds
+ERROR_FACTOR = 1.5  # the 80% interval of an error runs from its estimate over this to its estimate times this
+
 
 def assess(current: Map, rng: Rng) -> Assessment:
-    found = Assessment(len(current.measured), unseen=_unseen(current))
+    """Estimate the macro F1 over the pool and the error of the first numeric outcome, where there is ground to."""
+    results = [outcome.results for outcome in current.outcomes]
+    unseen = sum(each.target.count - len(set(each.values)) for each in results if isinstance(each.target, Classes))
+    found = Assessment(len(current.measured), unseen=unseen)
     if not any(outcome.fit for outcome in current.outcomes):
         return found
-    results = [outcome.results for outcome in current.outcomes]
     judge = current if current.model == DEFAULT_MODEL else fit_map(current.features, results, DEFAULT_MODEL, rng)
-    classed = [labels(each) for each in results if not isinstance(each.target, Quantiles)]
-    if any(len(np.unique(each.values)) > 1 for each in classed):
-        if len(results) == 1:
-            f1 = expected_f1(judge.outcomes[0].prediction.probabilities, current.outcomes[0].prediction.calls)
-        else:
-            f1 = expected_f1(np.c_[1 - judge.p_target, judge.p_target], current.meets.astype(int))
-        found = replace(found, f1=f1, f1_low=max(f1 - 0.5 * (1 - f1), 0), f1_high=f1 + 0.35 * (1 - f1))
-    for outcome in judge.outcomes:
-        if outcome.prediction.sd is not None:
-            weights = outcome.p_target + 1e-12 if isinstance(outcome.results.target, Quantiles) else None
-            error = float(np.sqrt(2 / np.pi) * np.average(outcome.prediction.sd, weights=weights))
-            return replace(found, error=error, error_low=0.7 * error, error_high=1.4 * error)
+    if _has_boundary(current):
+        f1, low, high = _f1(current, judge)
+        if unseen and len(results) == 1:  # a class that exists and is never called scores zero
+            low *= 1 - unseen / current.outcomes[0].own.probabilities.shape[1]
+        found = replace(found, f1=f1, f1_low=low, f1_high=high)
+    for outcome, judged in zip(current.outcomes, judge.outcomes, strict=True):
+        if outcome.prediction.mean is not None and (error := _error(outcome, judged, rng)) is not None:
+            return replace(found, error=error, error_low=error / ERROR_FACTOR, error_high=error * ERROR_FACTOR)
     return found
 
 
-def expected_f1(probabilities: Floats, calls: Ints) -> float:
-    classes = probabilities.shape[1]
-    hits = np.bincount(calls, probabilities[np.arange(len(calls)), calls], classes)
-    sizes = probabilities.sum(axis=0) + np.bincount(calls, minlength=classes)
-    return float(np.mean(2 * hits[sizes > 0] / sizes[sizes > 0]))
+def _has_boundary(current: Map) -> bool:
+    """Whether two classes have been seen; with several outcomes, also whether each has been met at least once."""
+    seen = [
+        (set(labels(outcome.results).values.tolist()), outcome.wanted)
+        for outcome in current.outcomes
+        if not isinstance(outcome.results.target, Quantiles)
+    ]
+    all_met = len(current.outcomes) == 1 or all(classes.intersection(wanted) for classes, wanted in seen)
+    return all_met and any(len(classes) > 1 for classes, _ in seen)
 
 
-def _unseen(current: Map) -> int:
-    results = [outcome.results for outcome in current.outcomes]
-    return sum(each.target.count - len(np.unique(each.values)) for each in results if isinstance(each.target, Classes))
+def _f1(current: Map, judge: Map) -> tuple[float, float, float]:
+    """The expected macro F1, corrected on the scale of its log odds, and its interval."""
+    if len(current.outcomes) == 1:
+        expected = expected_f1(judge.outcomes[0].prediction.probabilities, current.outcomes[0].prediction.calls)
+    else:
+        expected = expected_f1(np.c_[1 - judge.p_target, judge.p_target], current.meets.astype(int))
+    if len(current.measured) == len(current.features) and expected == 1:
+        return 1.0, 1.0, 1.0
+    odds = np.log(max(expected, 0.05) / (CEILING - expected))
+    if any(isinstance(outcome.results.target, Classes) for outcome in current.outcomes):
+        odds = _corrected(odds, current.features)
+    margin = np.clip(0.27 + 0.22 * odds, 0.27, 1.1)
+    f1, low, high = np.minimum(CEILING / (1 + np.exp(-odds - margin * np.array([0, -1, 1]))), 1).tolist()
+    return f1, low, high
+
+
+def _corrected(odds: float, features: Features) -> float:
+    """Labels leave the model too modest about clean boundaries in few dimensions, and too sure in many."""
+    dimensions = min(len(views(features).steps), 10)
+    return min(1.04 + 0.86 * odds + 0.12 * odds * abs(odds) - 0.45 * np.log(dimensions), -np.log(CEILING - 1))
+
+
+def _error(outcome: OutcomeMap, judged: OutcomeMap, rng: Rng) -> float | None:
+    """The mean absolute error against readings drawn from the judge; for quantiles, those that fall inside."""
+    predicted, mean, sd = outcome.prediction.mean, judged.prediction.mean, judged.prediction.sd
+    if predicted is None or mean is None or sd is None:
+        return None
+    rows = rng.integers(len(mean), size=SAMPLE)
+    drawn = rng.normal(mean[rows], sd[rows])
+    errors = abs(drawn - predicted[rows])
+    if isinstance(target := outcome.results.target, Quantiles):
+        low, high = np.quantile(drawn, [target.low, target.high], method="nearest")
+        errors = errors[(low <= drawn) & (drawn <= high)]
+    return float(errors.mean())

@@ -16,6 +16,7 @@ from advisor.strategy.samplers import SAMPLERS
 
 Goal = Literal["map", "find"]
 Basis = Literal["no results", "one class", "model"]
+MOST_BELIEVED = 2000  # of the pending experiments
 NO_ROWS = np.zeros(0, dtype=int)
 
 
@@ -70,6 +71,7 @@ def free_rows(features: Features, taken: Ints, barred: Ints) -> tuple[Ints, Ints
 
 def believer_batch(fit: Fit, free: Ints, pending: Ints, request: Request) -> Ints:
     """Kriging believer (Ginsbourger et al. 2010): pick the best option, believe its prediction, and pick again."""
+    pending = pending[-MOST_BELIEVED:]
     options = np.r_[pending, request.rng.permutation(fit.shortlist(free, request))]  # shuffled, to break ties
     belief = fit.belief(options, request)
     believed = list(range(len(pending)))

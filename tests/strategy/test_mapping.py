@@ -97,3 +97,20 @@ def test_a_model_sees_only_the_descriptors_that_the_results_choose():
     features = Features(values, tuple(Feature(f"d{number}", "smiles", "descriptor") for number in range(31)), keep=1)
     current = mapped(Results(Classes(2, (1,)), ROWS, (HEIGHT[ROWS] > 1).astype(int)), model="lp", features=features)
     assert np.mean(current.meets == (HEIGHT > 1)) > 0.9
+
+
+def test_predictions_of_a_positive_number_stay_positive_and_near_its_range():
+    rows = np.flatnonzero(HEIGHT > 0.8)[:40]
+    values = 10 * (HEIGHT[rows] - 0.8)
+    own = mapped(Results(Quantiles(0.7, 1), rows, values)).outcomes[0].own
+    assert 0 <= own.mean.min() < own.mean.max() <= 2 * values.max()
+    assert own.sd.min() > 0
+
+
+def test_past_the_limit_of_results_a_rare_class_is_still_learnt_and_all_are_reported(monkeypatch):
+    monkeypatch.setattr("advisor.models.blend.thinning.MOST_RESULTS", 40)
+    rare = (HEIGHT > np.quantile(HEIGHT, 0.98)).astype(int)
+    (outcome,) = mapped(Results(Classes(2), np.arange(400), rare)).outcomes
+    assert len(outcome.fit.rows) == 40
+    assert outcome.own.calls[rare == 1].all()
+    np.testing.assert_array_equal(outcome.prediction.calls, rare)

@@ -5,7 +5,7 @@ from scipy.special import ndtr
 
 from advisor.arrays import Floats, Ints, Rng
 from advisor.features.matrix import Features
-from advisor.models.blend.decision import best_rule
+from advisor.models.blend.decision import best_rule, cautious_calls
 from advisor.models.blend.kernels import kernels
 from advisor.models.blend.lookahead import ClassOutlook, Lookahead, Outlook, draw_shortlist, draw_witnesses
 from advisor.models.blend.process import Prior, Process
@@ -15,7 +15,8 @@ from advisor.models.blend.trees import Forest
 from advisor.models.blend.views import views
 from advisor.models.protocol import Classes, Prediction, Request, Results
 
-PRIOR = Prior(amplitude=(1.5, 2.0), noise=(0.0, 0.0))  # only their ratio matters, so the noise is fixed at 1
+PRIOR = Prior(amplitude=(2.2, 1.7), noise=(0.0, 0.0))  # only their ratio matters, so the noise is fixed at 1
+STUDIED = 8  # a batch looks ahead for this many classes: those most in doubt
 
 
 class ClassFit:
@@ -36,21 +37,23 @@ class ClassFit:
         self.rule = best_rule(self.chances)
         probabilities = np.zeros((len(features), results.target.count))
         probabilities[:, seen] = self.chances
-        self.prediction = Prediction(probabilities, seen[self.rule.calls(self.chances)])
+        self.prediction = Prediction(probabilities, seen[cautious_calls(self.chances, len(rows))])
 
     def shortlist(self, free: Ints, request: Request) -> Ints:
-        return draw_shortlist(self._risk(request), free, request.size, request.rng)
+        return draw_shortlist(self._risk(request), free, request)
 
     def belief(self, options: Ints, request: Request) -> Lookahead:
-        witnesses, counts = draw_witnesses(self._risk(request), request.rng)
+        witnesses, counts = draw_witnesses(self._risk(request), request)
         if request.relevance is not None:
             counts = counts * request.relevance[witnesses]
         chances, cuts = self.chances[np.r_[options, witnesses]], self._cuts()
         stakes = counts / self.rule.sizes[:, None] * self.rule.sizes.min()
+        doubts = (chances * (1 - chances))[len(options) :, self.latent].T * stakes[self.latent]
+        studied = [(at, self.latent[at]) for at in np.argsort(-doubts.sum(axis=1))[:STUDIED]]
         members: list[list[Outlook]] = [
             [
-                ClassOutlook(process, options, witnesses, stakes[label], chances[:, label], cuts[label])
-                for label, process in zip(self.latent, processes, strict=True)
+                ClassOutlook(processes[at], options, witnesses, stakes[label], chances[:, label], cuts[label])
+                for at, label in studied
             ]
             for processes in self.processes
         ]

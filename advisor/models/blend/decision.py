@@ -6,6 +6,7 @@ import numpy as np
 
 from advisor.arrays import Floats, Ints
 
+FEW_RESULTS = 30
 SAMPLE = 20_000  # candidates enough to fix a rule
 
 
@@ -37,6 +38,13 @@ def best_rule(probabilities: Floats) -> Rule:
         tried.append((_mean_f1(new_hits, members + new_called), rule))
         hits, called = (hits + 3 * new_hits) / 4, (called + 3 * new_called) / 4
     return max(tried, key=lambda trial: trial[0])[1]
+
+
+def cautious_calls(probabilities: Floats, results: int) -> Ints:
+    """Few results overstate a rare class and so set its threshold too low. Sharpening draws it towards one half."""
+    sharp = probabilities ** min(2, 1 + (FEW_RESULTS / results) ** 2)
+    sharp /= sharp.sum(axis=1, keepdims=True)
+    return best_rule(sharp).calls(sharp)
 
 
 def expected_f1(probabilities: Floats, calls: Ints) -> float:

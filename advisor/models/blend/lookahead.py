@@ -6,26 +6,27 @@ import numpy as np
 from scipy.linalg.blas import sger
 from scipy.special import ndtr, ndtri
 
-from advisor.arrays import Floats, Ints, Rng
+from advisor.arrays import Floats, Ints
 from advisor.models.blend.process import Process
+from advisor.models.protocol import Request
 
 OPTIONS = 200  # the shortlist for a small batch
 WITNESSES = 500  # doubtful candidates that stand for the whole pool
 
 
-def draw_shortlist(risk: Floats, free: Ints, size: int, rng: Rng) -> Ints:
+def draw_shortlist(risk: Floats, free: Ints, request: Request) -> Ints:
     """Draw without replacement, in proportion to the square of the risk (the Gumbel top-k trick)."""
-    count = OPTIONS + 2 * size
+    count = OPTIONS + 2 * request.size
     if len(free) <= count:
         return free
-    keys = 2 * np.log(risk[free] + 1e-12) + rng.gumbel(size=len(free))
+    keys = 2 * np.log(risk[free] + 1e-12) + request.rng.gumbel(size=len(free))
     return free[np.sort(np.argpartition(-keys, count)[:count])]
 
 
-def draw_witnesses(risk: Floats, rng: Rng) -> tuple[Ints, Floats]:
+def draw_witnesses(risk: Floats, request: Request) -> tuple[Ints, Floats]:
     """Candidates drawn in proportion to their risk, and how many each one stands for."""
-    chance = np.minimum(1, WITNESSES * (risk + 1e-12) / (risk + 1e-12).sum())
-    rows = np.flatnonzero(rng.random(len(risk)) < chance)
+    chance = np.minimum(1, (WITNESSES + request.size) * (risk + 1e-12) / (risk + 1e-12).sum())
+    rows = np.flatnonzero(request.rng.random(len(risk)) < chance)
     return rows, 1 / chance[rows]
 
 

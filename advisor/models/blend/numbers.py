@@ -16,7 +16,7 @@ from advisor.models.blend.stacking import stack
 from advisor.models.blend.trees import Forest
 from advisor.models.blend.views import views
 from advisor.models.blend.warping import best_warp
-from advisor.models.protocol import Classes, Prediction, Quantiles, Request, Results
+from advisor.models.protocol import Classes, Prediction, Quantiles, Request, Results, Window
 
 PRIOR = Prior(amplitude=(0.0, 1.0), noise=(-1.8, 1.0))
 
@@ -49,17 +49,17 @@ class NumberFit:
         self.limits = self._limits(rng)
         self.chance = blend.between(*self.limits)
         probabilities = np.c_[1 - self.chance, self.chance]
-        low, high = (float(warp.inverse(edge)) if np.isfinite(edge) else edge for edge in self.limits)
-        sd = (warp.inverse(blend.mean + blend.sd) - warp.inverse(blend.mean - blend.sd)) / 2
+        low, high = warp.inverse(self.limits).tolist()
+        mean, sd = warp.moments(blend.mean, blend.sd, _plausible(results))
         calls = best_rule(probabilities).calls(probabilities)
-        self.prediction = Prediction(probabilities, calls, warp.inverse(blend.mean), sd, (low, high))
+        self.prediction = Prediction(probabilities, calls, mean, sd, (low, high))
 
     def shortlist(self, free: Ints, request: Request) -> Ints:
-        return draw_shortlist(self._risk(request), free, request.size, request.rng)
+        return draw_shortlist(self._risk(request), free, request)
 
     def belief(self, options: Ints, request: Request) -> Lookahead:
         risk = self._risk(request)
-        witnesses, counts = draw_witnesses(risk, request.rng)
+        witnesses, counts = draw_witnesses(risk, request)
         stakes = counts * risk[witnesses]
         members: list[list[Outlook]] = [[NumberOutlook(each, options, witnesses, stakes)] for each in self.processes]
         return Lookahead(members, self.weights[:-1])
@@ -77,11 +77,20 @@ class NumberFit:
         """The chance of a wrong call, or for quantiles the error to expect inside the interval."""
         if isinstance(self.target, Quantiles):
             assert self.prediction.sd is not None
-            risk = self.chance * self.prediction.sd / self.warp.width
+            risk = self.chance * self.prediction.sd / self.prediction.sd.mean()
         else:
             risk = np.minimum(self.chance, 1 - self.chance)
         risk[self.rows] = 0
         return risk if request.relevance is None else risk * request.relevance
+
+
+def _plausible(results: Results) -> tuple[float, float]:
+    """Predictions stay within one range of the readings and limits, and above zero if all of those are."""
+    edges = [results.target.low, results.target.high] if isinstance(results.target, Window) else []
+    limits = [edge for edge in edges if np.isfinite(edge)]
+    known = np.r_[results.values, limits]
+    low, high = known.min() - np.ptp(known), known.max() + np.ptp(known)
+    return max(low, 0) if known.min() >= 0 and 0 not in limits else low, high
 
 
 def _from_process(process: Process) -> tuple[Normal, Normal]:

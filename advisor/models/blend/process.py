@@ -1,6 +1,6 @@
 """A Gaussian process whose amplitude, noise and lengths are the most probable given the readings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import minimize
@@ -8,6 +8,7 @@ from scipy.optimize import minimize
 from advisor.arrays import Floats, Ints, Rng
 from advisor.models.blend.kernels import Kernel
 from advisor.models.blend.propagation import Posterior, Readings, propagate
+from advisor.models.blend.thinning import thinned
 
 OFFSET = 0.3  # the kernel's constant term, as a share of its variance
 TUNING_READINGS = 300  # hyperparameters are fitted to at most this many readings
@@ -71,7 +72,7 @@ class Evidence:
         return limits + (posterior.site_means - limits) * growth**0.5, posterior.site_variances * growth
 
     def best(self) -> Hyperparameters:
-        bounds = [(-1.25, 2.25)] + [(-3.5, 3.5)] * (len(self.centre) - 1)
+        bounds = [(-1.9, 2.25)] + [(-3.5, 3.5)] * (len(self.centre) - 1)
         options = {"maxfun": 20, "maxiter": 15, "ftol": 1e-3}
         found = minimize(self, 0 * self.centre, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
         return self.decode(found.x)
@@ -84,18 +85,18 @@ class Process:
         self.kernel, self.rows = kernel, readings.rows
         limit = min(TUNING_READINGS, int((TUNING_GAPS / max(kernel.dimensions, 1)) ** 0.5))
         few = len(self.rows) <= limit
-        evidence = Evidence(kernel, readings if few else readings.take(rng.permutation(len(self.rows))[:limit]), prior)
+        evidence = Evidence(kernel, readings if few else readings.take(thinned(readings.sides, limit, rng)), prior)
         self.chosen = evidence.best()
         start = evidence.start(self.chosen) if few else None
         self.precision: type[np.floating] = np.float64
         self.posterior = propagate(self._prior(self.rows, self.rows), self.chosen.noise, readings, start)
         if self.chosen.variance < SINGLE_PRECISION * self.posterior.site_variances.min():
             self.precision = np.float32
-        self.whiten = self.posterior.whiten.astype(self.precision)
+        self.posterior = replace(self.posterior, whiten=self.posterior.whiten.astype(self.precision, copy=False))
         self.mean, self.variance = self._predict()
 
     def covariance(self, rows: Ints, others: Ints) -> Floats:
-        explained = [self.whiten @ self._prior(self.rows, some) for some in (rows, others)]
+        explained = [self.posterior.whiten @ self._prior(self.rows, some) for some in (rows, others)]
         return self._prior(rows, others) - explained[0].T @ explained[1]
 
     def _prior(self, rows: Ints, others: Ints | slice) -> Floats:
@@ -111,6 +112,6 @@ class Process:
         for first in range(0, len(mean), step):
             chunk = slice(first, first + step)
             cross = self._prior(self.rows, chunk)
-            whitened = self.whiten @ cross
+            whitened = self.posterior.whiten @ cross
             mean[chunk], explained[chunk] = pull @ cross, np.einsum("ij,ij->j", whitened, whitened)
         return mean, np.maximum(self.chosen.variance * (1 + OFFSET) - explained, 1e-4 * self.chosen.noise)

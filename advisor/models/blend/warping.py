@@ -6,7 +6,7 @@ import numpy as np
 
 from advisor.arrays import Floats
 
-REACH = 3.0  # predictions stay within this many standard deviations of the readings
+CLEAR_GAIN = 3.0  # in log likelihood
 
 
 @dataclass(frozen=True)
@@ -17,19 +17,25 @@ class Warp:
     width: float
     centre: float
     scale: float
-    bounds: tuple[float, float]
 
     @classmethod
     def through(cls, values: Floats, origin: float, width: float) -> "Warp":
         bent = np.arcsinh((values - origin) / width)
-        centre, scale = bent.mean(), bent.std()
-        return cls(origin, width, centre, scale, (bent.min() - REACH * scale, bent.max() + REACH * scale))
+        return cls(origin, width, bent.mean(), bent.std())
 
     def __call__(self, values: Floats) -> Floats:
         return (np.arcsinh((values - self.origin) / self.width) - self.centre) / self.scale
 
     def inverse(self, warped: Floats) -> Floats:
-        return self.origin + self.width * np.sinh(np.clip(self.centre + self.scale * warped, *self.bounds))
+        return self.origin + self.width * np.sinh(self.centre + self.scale * warped)
+
+    def moments(self, mean: Floats, sd: Floats, bounds: tuple[float, float]) -> tuple[Floats, Floats]:
+        """The mean and sd, in the readings' units, of a warped normal: three-point Gauss-Hermite quadrature."""
+        points = self.inverse(np.clip(mean + np.sqrt(3) * np.outer([-1, 0, 1], sd), *self(np.array(bounds))))
+        points, weights = points.clip(*bounds), np.array([1, 4, 1]) / 6
+        least_sd = self.width * self.scale * sd  # where the warp is flattest; a bound must not pass for certainty
+        centre = weights @ points
+        return centre, np.maximum(np.sqrt(weights @ (points - centre) ** 2), least_sd)
 
     def log_slope(self, values: Floats) -> Floats:
         return -np.log(np.hypot(values - self.origin, self.width) * self.scale)
@@ -44,4 +50,4 @@ def best_warp(values: Floats) -> Warp:
     straight = Warp.through(values, middle, 100 * span)
     bent = [Warp.through(values, origin, usual * width) for origin in (low, middle, high) for width in (0.3, 1, 3)]
     best = max(bent, key=lambda warp: warp.log_slope(values).sum())
-    return best if (best.log_slope(values) - straight.log_slope(values)).sum() > 3 else straight
+    return best if (best.log_slope(values) - straight.log_slope(values)).sum() > CLEAR_GAIN else straight

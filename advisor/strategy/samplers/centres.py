@@ -1,4 +1,4 @@
-"""Half cluster centres, half maximin. Maximin alone chases outliers, and can miss a common class for many rounds."""
+"""Mostly cluster centres, then maximin. Maximin alone chases outliers, and can miss a common class for many rounds."""
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from advisor.models.blend.views import views
 from advisor.strategy.samplers import maximin
 
 SURVEY = 2000  # candidates that are clustered
+CENTRES = 0.7  # their share of the sample
 STEPS = 10
 
 
@@ -15,7 +16,7 @@ def sample(features: Features, count: int, free: Ints, taken: Ints, rng: Rng) ->
     rows = rng.choice(free, min(len(free), max(SURVEY, 2 * count)), replace=False)
     pool = views(features)
     points = np.vstack([pool.scores[:, np.r_[taken, rows]], pool.bits[:, np.r_[taken, rows]]]).T.astype(float)
-    centres = rows[_central_points(points[len(taken) :], points[: len(taken)], (count + 1) // 2, rng)]
+    centres = rows[_central_points(points[len(taken) :], points[: len(taken)], round(CENTRES * count), rng)]
     left = free[~np.isin(free, centres)]
     return np.r_[centres, maximin.sample(features, count - len(centres), left, np.r_[taken, centres], rng)]
 

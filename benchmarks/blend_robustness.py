@@ -1,0 +1,71 @@
+"""blend against the yardstick on the 31 tasks, under the conditions of a real lab.
+
+    python benchmarks/blend_robustness.py DATA_DIR [--seeds 3] [--condition NAME ...]
+
+prints each one's mean final macro F1 and its CPU seconds a campaign.
+"""
+
+import argparse
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import yardstick
+
+from advisor.arrays import Ints, Rng
+from advisor.benchmark.catalogue import catalogue
+from advisor.benchmark.metrics import macro_f1
+from advisor.benchmark.replay import replay
+from advisor.benchmark.sources import load_task
+from advisor.benchmark.task import Task
+from advisor.features.matrix import Features
+from advisor.parallel import single_threaded
+
+BATCHES = {"batch-1": (1, 40), "batch-24": (24, 4), "batch-96": (96, 1)}  # size, and rounds after the start
+CONDITIONS = ["plain", "flipped", "useless-features", *BATCHES]
+
+
+def flipped(labels: Ints, rng: Rng) -> Ints:
+    return np.where(rng.random(len(labels)) < 0.1, 1 - labels, labels)
+
+
+def as_reported(task: Task, condition: str, rng: Rng) -> Task:
+    """The task as a strategy meets it under the condition."""
+    if condition == "flipped":
+        return replace(task, values=flipped(task.values, rng))
+    if condition == "useless-features":
+        return replace(task, features=Features.of(np.c_[task.features.values, rng.normal(size=(len(task), 20))]))
+    return task.with_budget(None, *BATCHES.get(condition, ()))
+
+
+def compare(task: Task, condition: str, seed: int) -> dict[str, float]:
+    rng = np.random.default_rng(seed)
+    lab, truth = as_reported(task, condition, rng), task.shuffled(seed).values
+    start = time.process_time()
+    for step in replay(lab, "blend", seed):
+        ours = step.map.outcomes[0].prediction.calls
+    middle = time.process_time()
+    *_, (_, theirs) = yardstick.campaign(step.task.features.values, step.task.values, lab.budget, rng)
+    seconds = {"blend_seconds": middle - start, "yardstick_seconds": time.process_time() - middle}
+    return {"blend": macro_f1(truth, ours), "yardstick": macro_f1(truth, theirs), **seconds}
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--condition", nargs="+", choices=CONDITIONS, default=CONDITIONS)
+    options = parser.parse_args()
+    tasks = [load_task(name, options.data) for name in catalogue()]
+    with single_threaded():
+        for condition in options.condition:
+            runs = pd.DataFrame([compare(task, condition, seed) for task in tasks for seed in range(options.seeds)])
+            lead, means = runs.blend - runs.yardstick, runs.mean()
+            print(
+                f"{condition}: blend {means.blend:.3f}, yardstick {means.yardstick:.3f}, "
+                f"lead {lead.mean():+.3f} ± {lead.sem():.3f}; {means.blend_seconds:.2f} s a campaign, "
+                f"{means.blend_seconds / means.yardstick_seconds:.2f} of the yardstick's",
+                flush=True,
+            )
