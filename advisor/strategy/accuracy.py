@@ -18,7 +18,7 @@ from advisor.strategy.measured import labels
 from advisor.strategy.stopping import Assessment
 
 CEILING = 1.003  # just above a perfect score, so that one has finite log odds
-ERROR_FACTOR = 1.5  # the 80% interval of an error runs from its estimate over this to its estimate times this
+ERROR_FACTOR = 1.6  # the 80% interval of an error runs from its estimate over this to its estimate times this
 
 
 def assess(current: Map, rng: Rng) -> Assessment:

@@ -109,7 +109,7 @@ def test_predictions_of_a_positive_number_stay_positive_and_near_its_range():
 
 def test_past_the_limit_of_results_a_rare_class_is_still_learnt_and_all_are_reported(monkeypatch):
     monkeypatch.setattr("advisor.models.blend.thinning.MOST_RESULTS", 40)
-    rare = (HEIGHT > np.quantile(HEIGHT, 0.98)).astype(int)
+    rare = (np.quantile(HEIGHT, 0.98) < HEIGHT).astype(int)
     (outcome,) = mapped(Results(Classes(2), np.arange(400), rare)).outcomes
     assert len(outcome.fit.rows) == 40
     assert outcome.own.calls[rare == 1].all()

@@ -33,7 +33,7 @@ class ClassFit:
 
         members = [*map(_from_processes, self.processes), _from_forest(forest, len(seen))]
         self.weights = stack(np.array([held_out[labels, np.arange(len(rows))] for _, held_out in members]))
-        self.chances = sum(weight * pool for weight, (pool, _) in zip(self.weights, members, strict=True)).T
+        self.chances = np.tensordot(self.weights, [pool for pool, _ in members], axes=1).T
         self.rule = best_rule(self.chances)
         probabilities = np.zeros((len(features), results.target.count))
         probabilities[:, seen] = self.chances

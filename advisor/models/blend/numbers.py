@@ -19,6 +19,7 @@ from advisor.models.blend.warping import best_warp
 from advisor.models.protocol import Classes, Prediction, Quantiles, Request, Results, Window
 
 PRIOR = Prior(amplitude=(0.0, 1.0), noise=(-1.8, 1.0))
+STRETCH_PRIOR = 8  # in results
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ class NumberFit:
 
         members = [*map(_from_process, self.processes), _from_forest(features, readings, self.processes[0], rng)]
         self.weights = stack(np.array([held_out.likelihood(readings) for _, held_out in members]))
-        self.blend = blend = _mixed([pool for pool, _ in members], self.weights)
+        pool, held_out = (_mixed(list(each), self.weights) for each in zip(*members, strict=True))
+        self.blend = blend = Normal(pool.mean, pool.sd * _stretch(held_out, readings))
         self.limits = self._limits(rng)
         self.chance = blend.between(*self.limits)
         probabilities = np.c_[1 - self.chance, self.chance]
@@ -111,6 +113,12 @@ def _from_forest(features: Features, readings: Readings, process: Process, rng: 
         return np.array([numbers.mean(axis=0), np.sqrt(numbers.var(axis=0) + 0.05**2)], dtype=float)
 
     return Normal(*np.hstack([moments(answers) for answers in forest.answers()])), Normal(*moments(forest.held_out()))
+
+
+def _stretch(held_out: Normal, readings: Readings) -> float:
+    """How much larger the held-out errors are than the blend expects; near 1 while they are few."""
+    errors = (abs(held_out.mean - readings.values) / held_out.sd)[readings.sides == 0] * np.sqrt(np.pi / 2)
+    return float(errors.sum() + STRETCH_PRIOR) / (len(errors) + STRETCH_PRIOR)
 
 
 def _mixed(members: list[Normal], weights: Floats) -> Normal:

@@ -61,7 +61,7 @@ class Evidence:
         by_length = self.kernel.power * chosen.variance * chosen.weights * (self.gaps @ by_distance)
         shared = [2 * (sensitivity * covariance).sum(), 2 * chosen.noise * sensitivity.trace(), by_length.sum()]
         gradient = self.width * np.concatenate([shared, by_length])
-        return 0.5 * position @ position - posterior.evidence, position - gradient
+        return 0.5 * float(position @ position) - posterior.evidence, position - gradient
 
     def start(self, chosen: Hyperparameters) -> tuple[Floats, Floats] | None:
         """The latest sites, stretched if the amplitude has grown."""

@@ -69,6 +69,7 @@ class Forest:
 
 def _grow(steps: Ints, targets: Floats, codes: Ints, seen: Bools, rng: Rng) -> Iterator[Level]:
     """`results` lists what is in each node of the level, node after node, and `sizes` says how many that is."""
+    results: Ints
     trees, sizes, results = np.arange(TREES), seen.sum(axis=1), np.nonzero(seen)[1]
     useful = np.flatnonzero(np.ptp(steps, axis=1) >= np.ptp(steps, axis=1).any())  # those that vary, if any do
     while len(trees):
