@@ -53,7 +53,7 @@ def test_the_answer_comes_first_and_is_that_of_status(awkward):
     status, words = campaign.status(), words_in(written.out)
     opening = words[: len(words) - words[::-1].index("The map")]
     assert {status.advice, "20 measured", "of 121 candidates; 3 pending; 1 failed"} <= set(opening)
-    assert f"F1 {status.estimated_f1:.2f}" in opening
+    assert {f"F1 {status.estimated_f1:.2f}", f"F1 {status.estimated_f1:.3f}"} & set(opening)
     counts = campaign.predict()["<script>_predicted"].value_counts()
     assert all(f"{count} ({count / 121:.0%})" in opening for count in counts)
 
@@ -142,6 +142,16 @@ def test_molecules_are_drawn_and_their_descriptors_named(tmp_path):
         column.name.removeprefix("smiles: ") for column in campaign.modeller.features(campaign.snapshot()).columns
     }
     assert any("What oily depends on" in each and len(each & descriptors) > 5 for each in figures)
+
+
+def test_a_fingerprint_bit_is_named_by_a_fragment_that_sets_it(tmp_path):
+    pool = pd.DataFrame(
+        {"smiles": SMILES, "toxic": ["yes" if "Cl" in each else "no" for each in SMILES[:16]] + [""] * 4}
+    )
+    campaign = Campaign.create(tmp_path / "c", pool, outcome="toxic", smiles="smiles", descriptors="morgan")
+    written = write_report(campaign)
+    assert written.axes == ["PC1", "PC2"]
+    assert any(re.fullmatch(r"bit \d+, Cl", text) for each in figures_in(written.out) for text in each)
 
 
 def test_a_number_gets_parity_and_distribution_plots_with_its_censored_readings(tmp_path):

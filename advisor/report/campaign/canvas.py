@@ -155,6 +155,8 @@ def _nearest(plane: Plane, x: Floats, y: Floats) -> Mesh:
     """Every cell shows its nearest candidate, but stays empty far from any: the model says nothing there."""
     from scipy.spatial import KDTree
 
+    x_edges: Floats
+    y_edges: Floats
     if plane.is_triangle:
         x_edges, y_edges, aspect = np.linspace(0, 1, FINE + 1), np.linspace(0, ternary.HEIGHT, FINE + 1), ternary.HEIGHT
     else:

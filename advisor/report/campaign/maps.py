@@ -87,7 +87,8 @@ class Picture:
         tints, shares = layer.tints(TINT[type(canvas)]), canvas.shares(layer.calls, len(layer.names))
         commonest = shares.argmax(axis=1)
         if self._has_bar(layer):
-            return [canvas.paint(axes, _share_scale(axes, layer, shares[:, layer.lead]).to_rgba(shares[:, layer.lead]))]
+            most = 1 if self.plane.slice.conditions else shares[:, layer.lead].max()  # slices share one scale
+            return [canvas.paint(axes, _share_scale(axes, layer, most).to_rgba(shares[:, layer.lead]))]
         if canvas.is_mixed:
             return [canvas.paint(axes, 1 - (1 - tints[commonest]) * shares.max(axis=1, keepdims=True))]
         if isinstance(canvas, Dots):
@@ -119,10 +120,10 @@ class Picture:
         rulers.draw_frame(axes, plane, "white" if isinstance(canvas, Mesh) else UNKNOWN[Dots])
 
 
-def _share_scale(axes: Axes, layer: Regions, shares: Floats) -> ScalarMappable:
+def _share_scale(axes: Axes, layer: Regions, most: float) -> ScalarMappable:
     """From one class's colour to the other's. A class that is nowhere in the majority is shown against none."""
     stops: list[Any] = [layer.tints(0.45)[1 - layer.lead], NEUTRAL, layer.tints(0.6)[layer.lead]]
-    top = max(np.ceil(shares.max() * 20) / 20, 0.05) if shares.max() <= 0.5 else 1
+    top = max(np.ceil(most * 20) / 20, 0.05) if most <= 0.5 else 1
     scale = ScalarMappable(Normalize(0, top), LinearSegmentedColormap.from_list("shares", stops[int(top < 1) :]))
     _colour_bar(axes, scale, f"Share predicted: {layer.names[layer.lead]}", "share")
     return scale

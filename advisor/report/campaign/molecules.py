@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.image import imread
 
 from advisor.arrays import Ints
+from advisor.features.descriptors import morgan
 from advisor.report.campaign.labels import shortened, wrapped
 from advisor.report.campaign.study import Study
 from advisor.report.page import Chart
@@ -60,3 +61,17 @@ def _picture(smiles: str) -> np.ndarray | None:
         rdMolDraw2D.PrepareAndDrawMolecule(drawer, molecule)
         drawer.FinishDrawing()
     return imread(io.BytesIO(drawer.GetDrawingText()), "png")
+
+
+def fragment(smiles: str, bit: int) -> str:
+    """The part of this molecule that sets a bit of its Morgan fingerprint. Other fragments may set the same bit."""
+    from rdkit import Chem
+    from rdkit.Chem.rdFingerprintGenerator import AdditionalOutput, GetMorganGenerator
+
+    molecule, found = Chem.MolFromSmiles(smiles), AdditionalOutput()
+    found.AllocateBitInfoMap()
+    GetMorganGenerator(radius=2, fpSize=len(morgan.names())).GetFingerprint(molecule, additionalOutput=found)
+    (centre, radius), *_ = found.GetBitInfoMap()[bit]
+    bonds = list(Chem.FindAtomEnvironmentOfRadiusN(molecule, radius, centre))
+    ends = [(bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()) for bond in map(molecule.GetBondWithIdx, bonds)]
+    return Chem.MolFragmentToSmiles(molecule, list({centre}.union(*ends)), bonds or None, isomericSmiles=False)

@@ -139,7 +139,7 @@ def profile(
 
 def _axes(figure: Figure, title: str, across: str, up: str = "") -> Axes:
     axes = figure.subplots()
-    axes.set(title=wrapped(title, 40, 2), xlabel=wrapped(across, 44, 2), ylabel=wrapped(up, 36, 2))
+    axes.set(title=wrapped(title, 38), xlabel=wrapped(across, 44, 2), ylabel=wrapped(up, 36, 2))
     return axes
 
 

@@ -72,7 +72,7 @@ def write_report(
 
     page.parent.mkdir(parents=True, exist_ok=True)
     last = snapshot.state.steps[-1]
-    subtitle = f"Campaign {snapshot.state.init.tag}, after step {last.number} of {last.time:%Y-%m-%d %H:%M} UTC."
+    subtitle = f"Campaign {snapshot.state.init.tag}, after step {last.number} ({last.time:%d %b %Y, %H:%M} UTC)."
     write_page(page, campaign.path.name, subtitle, sections, folder)
     return Written(page, files, [axis.name for axis in plane.axes], plane.in_words)
 

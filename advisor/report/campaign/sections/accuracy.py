@@ -81,7 +81,7 @@ def _confusion(finding: Finding, forecasts: list[tuple[Guess, str]]) -> Table:
     counts = Counter((read(str(guess.value)), read(value)) for guess, value in forecasts)
     names = [name for name in finding.outcome.names if any(name in pair for pair in counts)]
     rows = [[predicted, *(counts[predicted, measured] for measured in names)] for predicted in names]
-    headers = ["Predicted", *(f"Measured as {name}" for name in names)]
+    headers = ["Predicted ↓  Measured →", *names]
     return Table(f"{finding.name}: predicted before the batch, and then measured", headers, rows)
 
 

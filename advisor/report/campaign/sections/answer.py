@@ -16,7 +16,8 @@ def blocks(study: Study) -> list[Block]:
     facts = [(f"{status.measured:,} measured", "; ".join([f"of {counted(status.candidates, 'candidate')}", *others]))]
     if status.estimated_f1_interval:
         low, high = status.estimated_f1_interval
-        facts.append((f"F1 {status.estimated_f1:.2f}", f"estimated; 80% interval {low:.2f} to {high:.2f}"))
+        form = ".3f" if high > 0.99 else ".2f"  # 0.996 is not a perfect map
+        facts.append((f"F1 {status.estimated_f1:{form}}", f"estimated; 80% interval {low:{form}} to {high:{form}}"))
     if status.estimated_error is not None and status.estimated_error_interval:
         low, high = status.estimated_error_interval
         meaning = f"estimated, in {error_subject(study)}; 80% interval {number(low, 2)} to {number(high, 2)}"

@@ -23,13 +23,17 @@ def blocks(study: Study, plane: Plane, axes: Axes) -> list[Block]:
     slices = slices_of(plane, axes) if study.has_model else []
     if not slices:
         return [Text(_introduction(study, plane)), Charts(charts + more)]
-    rest = f" Each still sums up {_hidden(study, slices[0])}." if slices[0].hidden else ""
-    small = [_chart(f"slice-{number}", Picture(each, SMALL_WIDTH), main) for number, each in enumerate(slices, 1)]
+    (name,) = set(plane.hidden) - set(slices[0].hidden)
+    text = f"Slices at {len(slices)} values of {name}, each with only its own experiments."
+    text += f" They still sum up {_hidden(study, slices[0])}." if slices[0].hidden else ""
+    is_small = all(len(level) <= 8 for axis in plane.axes for level in axis.levels)  # long names need the width
+    pictures = [Picture(each, SMALL_WIDTH) if is_small else Picture(each) for each in slices]
+    sliced = [replace(_chart(f"slice-{number}", each, main), caption="") for number, each in enumerate(pictures, 1)]
     return [
         Text(_introduction(study, plane)),
         Charts(charts),
-        Text(f"Slices of the map, with only the experiments that lie in them.{rest}"),
-        Charts([replace(chart, caption="") for chart in small], small=True),
+        Text(text),
+        Charts(sliced, is_small),
         *([Charts(more)] if more else []),
     ]
 

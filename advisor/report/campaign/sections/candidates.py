@@ -19,7 +19,7 @@ def blocks(study: Study) -> list[Block]:
     has_target = all(finding.outcome.has_target and finding.map.fit for finding in study.findings)
     if has_target and len(rows := best_rows(snapshot, study.map, BEST)):
         chances = [percent(chance) for chance in study.map.p_target[rows].clip(1e-9, 1 - 1e-9)]
-        title = "Untried, and most likely to meet the target"
+        title = "Not yet measured, and most likely to meet the target"
         found += candidate_table(study, title, rows, {"chance": chances, **_predictions(study, rows)})
         charts += gallery(study, "molecules-promising", "Most promising", rows, [f"chance {each}" for each in chances])
     if pending := snapshot.state.pending():

@@ -6,6 +6,7 @@ import pandas as pd
 
 from advisor.report.campaign import plots
 from advisor.report.campaign.importance import feature_names, ranked
+from advisor.report.campaign.molecules import fragment
 from advisor.report.campaign.study import Study
 from advisor.report.page import Block, Chart, Charts, Text
 from advisor.report.style import WIDTH
@@ -26,10 +27,24 @@ def blocks(study: Study) -> list[Block]:
     for finding in study.findings:
         if finding.importance is not None and len(set(names)) > 1:
             by_name, by_column = ranked(finding.importance, names), ranked(finding.importance, sources)
+            by_name = by_name.rename(
+                {name: _described(study, names.index(name), name) for name in by_name.index[:MOST_BARS]}
+            )
             charts.append(_chart(f"importance{finding.suffix}", f"What {finding.name} depends on", by_name))
             if 1 < len(by_column) < len(by_name):
                 charts.append(_chart(f"importance-columns{finding.suffix}", f"{finding.name}, by column", by_column))
-    return [Text(MEANING), Charts(charts)] if charts else []
+    bits = " Each fingerprint bit is shown with one fragment that sets it." * bool(
+        study.map.features.encoded_as("bit").any()
+    )
+    return [Text(MEANING + bits), Charts(charts)] if charts else []
+
+
+def _described(study: Study, column: int, name: str) -> str:
+    feature, values = study.map.features.columns[column], study.map.features.values[:, column]
+    if feature.encoding != "bit" or not values.any():
+        return name
+    smiles = study.snapshot.pool.cells[feature.source].iloc[values.argmax()]
+    return f"{name}, {fragment(smiles, int(feature.name.split()[-1]))}"
 
 
 def _chart(name: str, title: str, shares: pd.Series) -> Chart:

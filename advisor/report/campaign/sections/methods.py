@@ -68,15 +68,17 @@ def blocks(study: Study) -> list[Block]:
 
 def _scope(study: Study) -> list[str]:
     status, outcomes = study.status, [f"{each.name} ({each.in_words})" for each in study.snapshot.outcomes]
+    results = f"results for {status.measured:,} of them" if status.measured else "no results yet"
     return [
         f"We mapped {listed(outcomes, 20)} over {counted(status.candidates, 'candidate')} by active learning with "
-        f"advisor {__version__} (seed {study.snapshot.settings.seed}), and have results for {status.measured:,}."
+        f"advisor {__version__} (seed {study.snapshot.settings.seed}), and have {results}."
     ]
 
 
 def _features(study: Study) -> list[str]:
     settings, features = study.snapshot.settings, study.map.features
-    sentences = [f"Candidates were described by {listed(list(settings.features), 12)}."]
+    plain = [name for name, kind in settings.features.items() if kind in ("number", "category")]
+    sentences = [f"Candidates were described by {listed(plain, 12)}."] if plain else []
     if "smiles" in settings.features.values():
         sources = {part.source for part in choose_set(settings.descriptors).parts}
         libraries = ["RDKit"] * (sources != {"mordred"}) + ["Mordred (Moriwaki et al. 2018)"] * ("mordred" in sources)

@@ -14,10 +14,10 @@ def blocks(study: Study) -> list[Block]:
 def _history(study: Study) -> list[Block]:
     log = log_frame(study.snapshot.state).iloc[::-1]
     rows = [
-        (step, f"{time:%Y-%m-%d %H:%M}", shortened(summary, LONGEST_CELL) + " (undone)" * undone)
+        (step, shortened(summary, LONGEST_CELL) + " (undone)" * undone, f"{time:%Y-%m-%d %H:%M}")
         for step, time, summary, undone in log[["step", "time", "summary", "undone"]].to_numpy()[:MOST_ROWS]
     ]
-    table = Table("History, latest first", ["Step", "Time (UTC)", "What happened"], rows)
+    table = Table("History, latest first", ["Step", "What happened", "Time (UTC)"], rows)
     return [table, Text("`advisor log` lists the earlier steps.", "note")] if len(log) > MOST_ROWS else [table]
 
 
