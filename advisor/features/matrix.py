@@ -71,7 +71,19 @@ def unit_scaled(features: Features) -> Floats:
 @per_pool
 def twin_groups(features: Features) -> Ints:
     """For each candidate, the first row of the pool with identical features."""
-    rows = np.ascontiguousarray(features.values + 0.0)  # adding zero turns -0.0 into 0.0
+    values, groups = features.values, np.arange(len(features))
+    hashes = np.concatenate([_row_hashes(part) for part in np.array_split(values, values.size // 2**16 + 1)])
+    ordered = np.sort(hashes)
+    suspects = np.flatnonzero(np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]]))  # only these need comparing
+    rows = np.ascontiguousarray(values[suspects] + 0.0)  # adding zero turns -0.0 into 0.0
     as_bytes = rows.view(np.dtype((np.void, rows.shape[1] * rows.itemsize))).ravel()
     _, first, group = np.unique(as_bytes, return_index=True, return_inverse=True)
-    return first[group]
+    groups[suspects] = suspects[first[group]]
+    return groups
+
+
+def _row_hashes(values: Floats) -> Ints:
+    """Round numbers differ only in their high bits, so those are folded down before the columns are mixed."""
+    bits = np.add(values, 0.0, dtype=float).view(np.uint64)
+    factors = np.random.default_rng(0).integers(2**64, size=values.shape[1], dtype=np.uint64) | np.uint64(1)
+    return (bits ^ (bits >> np.uint64(32))) @ factors
