@@ -18,7 +18,7 @@ from advisor.tables.reader import Table, read_table
 MAX_ADDED = 100_000  # they live in the history, which every command reads
 
 
-def valid_rows(table: Table, kinds: dict[str, Kind], skip_invalid: bool, cache: Path) -> tuple[Table, list[str]]:
+def valid_rows(table: Table, kinds: dict[str, Kind], skip_invalid: bool, cache: Path | None) -> tuple[Table, list[str]]:
     """The table without the rows whose features can't be read, and what is wrong with those."""
     invalid = invalid_cells(table, kinds, cache)
     problems = [f"row {row}: {problem}" for row, problem in sorted(invalid.items())]

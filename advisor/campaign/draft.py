@@ -72,6 +72,8 @@ def draft_campaign(
     if pool is None:
         table = build_pool(listed(grid), listed(mixture), listed(where), sample, seed)
         source = Source(name="", sha256="")
+        varying = [name for name, cells in table.cells.items() if cells.nunique() > 1]
+        features = features or [name for name in varying if name not in _columns(table, ignore)]  # an axis is no id
     else:
         expect = [*names, *listed(features), *listed(smiles), *listed(formula), *listed(id)]
         table = read_table(pool, sheet=sheet, expect=expect)

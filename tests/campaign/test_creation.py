@@ -134,3 +134,8 @@ def test_hits_need_a_wanted_class(tmp_path):
         campaign.predict(top=3)
     with pytest.raises(AdvisorError, match="--want 'phase=CLASS'"):
         Campaign.create(tmp_path / "d", grid="x=0:1:9", outcome=["phase", "ok"], classes={"phase": ["a", "b"]})
+
+
+def test_an_axis_of_a_grid_is_a_feature_however_much_it_looks_like_an_id(tmp_path):
+    campaign = Campaign.create(tmp_path / "c", grid=["sample=a,b,c,d", "atm=1"], outcome="y")
+    assert campaign.snapshot().settings.features == {"sample": "category"}
