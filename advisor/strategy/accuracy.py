@@ -24,15 +24,14 @@ ERROR_FACTOR = 1.6  # the 80% interval of an error runs from its estimate over t
 def assess(current: Map, rng: Rng) -> Assessment:
     """Estimate the macro F1 over the pool and the error of the first numeric outcome, where there is ground to."""
     results = [outcome.results for outcome in current.outcomes]
-    unseen = sum(each.target.count - len(set(each.values)) for each in results if isinstance(each.target, Classes))
-    found = Assessment(len(current.measured), unseen=unseen)
+    found = Assessment(len(current.measured), unseen=current.unseen)
     if not any(outcome.fit for outcome in current.outcomes):
         return found
     judge = current if current.model == DEFAULT_MODEL else fit_map(current.features, results, DEFAULT_MODEL, rng)
     if _has_boundary(current):
         f1, low, high = _f1(current, judge)
-        if unseen and len(results) == 1:  # a class that exists and is never called scores zero
-            low *= 1 - unseen / current.outcomes[0].own.probabilities.shape[1]
+        if found.unseen and len(results) == 1:  # a class that exists and is never called scores zero
+            low *= 1 - found.unseen / current.outcomes[0].own.probabilities.shape[1]
         found = replace(found, f1=f1, f1_low=low, f1_high=high)
     for outcome, judged in zip(current.outcomes, judge.outcomes, strict=True):
         if outcome.prediction.mean is not None and (error := _error(outcome, judged, rng)) is not None:

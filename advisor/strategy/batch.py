@@ -16,6 +16,7 @@ from advisor.strategy.samplers import SAMPLERS
 
 Goal = Literal["map", "find"]
 Basis = Literal["no results", "one class", "model"]
+SCOUT_SHARE = 0.3  # of a batch explores while a declared class is unseen: it may touch no known boundary
 MOST_BELIEVED = 2000  # of the pending experiments
 NO_ROWS = np.zeros(0, dtype=int)
 
@@ -48,11 +49,17 @@ def propose(
     with single_threaded():
         if not fits:
             return Batch(_explore(current, size, free, taken, sampler, rng), basis)
+        scouts = NO_ROWS
+        if sampler == "centres" and current.unseen and (count := int(SCOUT_SHARE * size + rng.random())):
+            scouts = _explore(current, count, free, taken, sampler, rng)
+            free, size = free[~np.isin(free, scouts)], size - count
         if goal == "find":
             free = rng.permutation(free)
-            return Batch(free[np.argsort(-current.p_target[free], kind="stable")[:size]], basis)
-        fit = fits[0] if len(current.outcomes) == 1 else JointFit(current)
-        return Batch(believer_batch(fit, free, pending, Request(size, rng)), basis)
+            picks = free[np.argsort(-current.p_target[free], kind="stable")[:size]]
+        else:
+            fit = fits[0] if len(current.outcomes) == 1 else JointFit(current)
+            picks = believer_batch(fit, free, np.r_[pending, scouts], Request(size, rng)) if size else NO_ROWS
+        return Batch(np.r_[picks, scouts], basis)
 
 
 def free_rows(features: Features, taken: Ints, barred: Ints) -> tuple[Ints, Ints]:
@@ -87,7 +94,7 @@ def believer_batch(fit: Fit, free: Ints, pending: Ints, request: Request) -> Int
 
 
 def _explore(current: Map, size: int, free: Ints, taken: Ints, sampler: str, rng: Rng) -> Ints:
-    """With no model to ask. After the first results, `centres` gives way to half random picks and half maximin."""
+    """Picks that ask no model. After the first results, `centres` gives way to half random picks and half maximin."""
     features = selected(current.features, current.outcomes[0].results)
     if sampler != "centres" or not len(current.measured):
         return SAMPLERS.load(sampler).sample(features, size, free, taken, rng)

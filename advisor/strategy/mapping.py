@@ -49,6 +49,12 @@ class Map:
         """The rows with a result for any outcome."""
         return np.unique(np.concatenate([outcome.results.rows for outcome in self.outcomes])).astype(int)
 
+    @property
+    def unseen(self) -> int:
+        """How many declared classes have not turned up."""
+        results = [outcome.results for outcome in self.outcomes]
+        return sum(each.target.count - len(set(each.values)) for each in results if isinstance(each.target, Classes))
+
     @cached_property
     def p_target(self) -> Floats:
         """Each candidate's chance of meeting every outcome's target, with the outcomes taken as independent."""

@@ -93,3 +93,16 @@ def test_the_goal_find_picks_hits_and_needs_a_wanted_class():
     assert (HEIGHT[batch(SIDES, goal="find").rows] > 1).all()
     with pytest.raises(AdvisorError, match="nothing to find"):
         batch(Results(Classes(2), SIDES.rows, SIDES.values), goal="find")
+
+
+def test_part_of_a_batch_looks_for_a_declared_class_that_is_unseen():
+    rows = batch(Results(Classes(3), SIDES.rows, SIDES.values), size=20).rows
+    assert (abs(HEIGHT[rows] - 1) > 0.4).sum() >= 2
+    assert (abs(HEIGHT[batch(SIDES, size=20).rows] - 1) < 0.4).all()
+
+
+def test_a_phase_seen_once_inside_another_is_followed_up():
+    from_island = np.hypot(*(POINTS - [0.75, 0.7]).T)
+    rows = np.r_[np.flatnonzero(from_island > 0.1)[:50], from_island.argmin()]
+    phases = np.where(from_island < 0.1, 2, HEIGHT > 0.8)
+    assert from_island[batch(Results(Classes(3), rows, phases[rows]), size=10).rows].min() < 0.1

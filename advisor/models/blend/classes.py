@@ -1,5 +1,7 @@
 """The blend for an outcome that is a class."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.special import ndtr
 
@@ -16,6 +18,7 @@ from advisor.models.blend.views import views
 from advisor.models.protocol import Classes, Prediction, Request, Results
 
 PRIOR = Prior(amplitude=(2.2, 1.7), noise=(0.0, 0.0))  # only their ratio matters, so the noise is fixed at 1
+SELDOM = 1 / 8  # of the results
 STUDIED = 8  # a batch looks ahead for this many classes: those most in doubt
 
 
@@ -28,7 +31,9 @@ class ClassFit:
         seen, labels = np.unique(results.values.astype(int), return_inverse=True)
         self.latent = range(len(seen)) if len(seen) > 2 else range(1, 2)
         readings = [Readings(rows, np.zeros(len(rows)), np.where(labels == label, 1, -1)) for label in self.latent]
-        self.processes = [[Process(kernel, each, PRIOR, rng) for each in readings] for kernel in kernels(features)]
+        self.processes = [
+            [Process(kernel, each, _prior(each, len(seen)), rng) for each in readings] for kernel in kernels(features)
+        ]
         forest = Forest(views(features).steps, rows, np.eye(len(seen))[labels][:, self.latent], labels, rng)
 
         members = [*map(_from_processes, self.processes), _from_forest(forest, len(seen))]
@@ -72,6 +77,11 @@ class ClassFit:
         risk = np.minimum(self.chances * (1 - cuts), (1 - self.chances) * cuts) @ (1 / self.rule.sizes)
         risk[self.rows] = 0
         return risk if request.relevance is None else risk * request.relevance
+
+
+def _prior(readings: Readings, classes: int) -> Prior:
+    """Among many classes, one that is seldom seen is a small region. Long lengths would pass it off as noise."""
+    return replace(PRIOR, volume=min(1, (readings.sides > 0).mean() / SELDOM) ** 2) if classes > 2 else PRIOR
 
 
 def _from_processes(processes: list[Process]) -> tuple[Floats, Floats]:

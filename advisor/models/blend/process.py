@@ -23,6 +23,7 @@ class Prior:
 
     amplitude: tuple[float, float]
     noise: tuple[float, float]
+    volume: float = 1.0  # of the structure to be learnt, as a share of the usual; lengths scale with its root
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ class Evidence:
 
     def __init__(self, kernel: Kernel, readings: Readings, prior: Prior) -> None:
         self.kernel, self.readings, self.gaps = kernel, readings, kernel.gaps(readings.rows)
-        lengths = [(kernel.usual_length(), 1.0)] + [(0.0, kernel.length_width)] * kernel.dimensions
+        length = kernel.usual_length() + np.log(prior.volume) / max(kernel.dimensions, 1)
+        lengths = [(length, 1.0)] + [(0.0, kernel.length_width)] * kernel.dimensions
         self.centre, self.width = np.array([prior.amplitude, prior.noise, *lengths]).T
         self.latest: tuple[Hyperparameters, Posterior] | None = None
 
