@@ -121,9 +121,9 @@ class Picture:
 
 
 def _share_scale(axes: Axes, layer: Regions, most: float) -> ScalarMappable:
-    """From one class's colour to the other's. A class that is nowhere in the majority is shown against none."""
+    """From one class's colour to the other's. A class that fills no place is shown against a neutral ground."""
     stops: list[Any] = [layer.tints(0.45)[1 - layer.lead], NEUTRAL, layer.tints(0.6)[layer.lead]]
-    top = max(np.ceil(most * 20) / 20, 0.05) if most <= 0.5 else 1
+    top = max(np.ceil(most * 20) / 20, 0.05) if most <= 0.75 else 1
     scale = ScalarMappable(Normalize(0, top), LinearSegmentedColormap.from_list("shares", stops[int(top < 1) :]))
     _colour_bar(axes, scale, f"Share predicted: {layer.names[layer.lead]}", "share")
     return scale

@@ -8,7 +8,9 @@ from advisor.features.descriptors import choose_set
 from advisor.report.campaign.labels import listed
 from advisor.report.campaign.study import Study
 from advisor.report.page import Block, Table, Text
+from advisor.strategy.batch import SCOUT_SHARE
 from advisor.strategy.mapping import DEFAULT_MODEL
+from advisor.strategy.samplers.centres import CENTRES
 
 PAPER = "Gallagher and Webb 2025"
 QRT = "“Tree-based Quantile Active Learning for automated discovery of MOFs”"
@@ -63,7 +65,8 @@ def blocks(study: Study) -> list[Block]:
     sentences = [*_scope(study), *_features(study), *_model(study), *_batches(study), *_accuracy(study)]
     paragraph = " ".join(sentences)
     references = [Text(f"{reference}.", "note") for name, reference in REFERENCES.items() if name in paragraph]
-    return [Text(paragraph), *references, _settings(study)]
+    caution = [Text("Check the references against the originals before you print them.", "note")] * bool(references)
+    return [Text(paragraph), *references, *caution, _settings(study)]
 
 
 def _scope(study: Study) -> list[str]:
@@ -120,22 +123,29 @@ def _named(model: str) -> str:
 
 
 def _batches(study: Study) -> list[str]:
-    state, ways = study.snapshot.state, dict[str, list[int]]()
+    state, ways, scouted = study.snapshot.state, dict[str, list[int]](), False
     for step in state.steps:
-        if isinstance(step.action, Next) and step.name not in state.undone:
-            ways.setdefault(_way(step.action, step.settings["sampler"]), []).append(step.action.batch)
-    return [
-        f"{'Batch' if len(set(batches)) == 1 else 'Batches'} {_runs(batches)} "
-        f"{'was' if len(set(batches)) == 1 else 'were'} chosen {way}."
+        if isinstance(action := step.action, Next) and step.name not in state.undone:
+            sampler, had_model = step.settings["sampler"], any(pick.predicted for pick in action.picks)
+            ways.setdefault(_way(action, sampler, had_model), []).append(action.batch)
+            scouted |= had_model and sampler == "centres" and bool(action.assessment.get("unseen"))
+    sentences = [
+        f"Batch {batches[0]} was chosen {way}."
+        if len(set(batches)) == 1
+        else f"Batches {_runs(batches)} were chosen {way}."
         for way, batches in ways.items()
     ]
+    scouts = f"While a declared class was unseen, about {SCOUT_SHARE:.0%} of the picks were random or maximin instead."
+    return [*sentences, scouts] if scouted else sentences
 
 
-def _way(action: Next, sampler: str) -> str:
-    if not any(pick.predicted for pick in action.picks):
+def _way(action: Next, sampler: str, had_model: bool) -> str:
+    if not had_model:
         if sampler != "centres":
             return f"with no model, by the “{sampler}” sampler ({PAPER})"
-        return f"with no model, half {'at random' if action.results else 'as cluster centres'} and half by maximin"
+        if action.results:
+            return f"with no model, half at random and half by maximin ({PAPER})"
+        return f"with no model, {CENTRES:.0%} as cluster centres and the rest by maximin ({PAPER})"
     if action.goal == "find":
         return f"as the candidates that “{action.model}” held most likely to meet the target"
     return BATCHES.get(action.model) or f"by the uncertainty of {_named(action.model)}"
@@ -151,9 +161,10 @@ def _runs(numbers: list[int]) -> str:
 def _accuracy(study: Study) -> list[str]:
     if not (study.status.estimated_f1_interval or study.status.estimated_error_interval):
         return []
-    return [
-        f"The map's accuracy was estimated from the predictive distribution of “{DEFAULT_MODEL}”, with no test set."
-    ]
+    is_corrected = study.status.estimated_f1_interval and any(outcome.classes for outcome in study.snapshot.outcomes)
+    source = f"the predictive distribution of “{DEFAULT_MODEL}”"
+    source += ", corrected by a regression on replayed campaigns" if is_corrected else ""
+    return [f"The map's accuracy was not measured on a test set, but estimated from {source}."]
 
 
 def _settings(study: Study) -> Table:
