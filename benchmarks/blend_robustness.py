@@ -1,8 +1,9 @@
 """blend against the yardstick on the 31 tasks, under the conditions of a real lab.
 
-    python benchmarks/blend_robustness.py DATA_DIR [--seeds 3] [--condition NAME ...]
+    python benchmarks/blend_robustness.py DATA_DIR [--seeds 3] [--condition NAME ...] [--pool CSV ...]
 
-prints each one's mean final macro F1 and its CPU seconds a campaign.
+prints each one's mean final macro F1 and its CPU seconds a campaign. With `--pool` it compares them on each of those
+tables in place of the 31 tasks; their last column is a label of 1 or not.
 """
 
 import argparse
@@ -52,20 +53,31 @@ def compare(task: Task, condition: str, seed: int) -> dict[str, float]:
     return {"blend": macro_f1(truth, ours), "yardstick": macro_f1(truth, theirs), **seconds}
 
 
+def report(title: str, tasks: list[Task], condition: str, seeds: int) -> None:
+    runs = pd.DataFrame([compare(task, condition, seed) for task in tasks for seed in range(seeds)])
+    lead, means = runs.blend - runs.yardstick, runs.mean()
+    print(
+        f"{title}: blend {means.blend:.3f}, yardstick {means.yardstick:.3f}, "
+        f"lead {lead.mean():+.3f} ± {lead.sem():.3f}; {means.blend_seconds:.2f} s a campaign, "
+        f"{means.blend_seconds / means.yardstick_seconds:.2f} of the yardstick's",
+        flush=True,
+    )
+
+
+def read_pool(path: Path) -> Task:
+    table = pd.read_csv(path).to_numpy(float)
+    return Task.of_classes(path.name, Features.of(table[:, :-1]), table[:, -1] == 1)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--condition", nargs="+", choices=CONDITIONS, default=CONDITIONS)
+    parser.add_argument("--pool", nargs="+", type=Path, default=[])
     options = parser.parse_args()
-    tasks = [load_task(name, options.data) for name in catalogue()]
     with single_threaded():
-        for condition in options.condition:
-            runs = pd.DataFrame([compare(task, condition, seed) for task in tasks for seed in range(options.seeds)])
-            lead, means = runs.blend - runs.yardstick, runs.mean()
-            print(
-                f"{condition}: blend {means.blend:.3f}, yardstick {means.yardstick:.3f}, "
-                f"lead {lead.mean():+.3f} ± {lead.sem():.3f}; {means.blend_seconds:.2f} s a campaign, "
-                f"{means.blend_seconds / means.yardstick_seconds:.2f} of the yardstick's",
-                flush=True,
-            )
+        for path in options.pool:
+            report(path.name, [read_pool(path)], "plain", options.seeds)
+        for condition in [] if options.pool else options.condition:
+            report(condition, [load_task(name, options.data) for name in catalogue()], condition, options.seeds)

@@ -68,7 +68,7 @@ def _f1(current: Map, judge: Map) -> tuple[float, float, float]:
 
 def _corrected(odds: float, features: Features) -> float:
     """Labels leave the model too modest about clean boundaries in few dimensions, and too sure in many."""
-    dimensions = min(len(views(features).steps), 10)
+    dimensions = np.clip(len(views(features).scores) + len(views(features).bits), 1, 10)
     return min(1.04 + 0.86 * odds + 0.12 * odds * abs(odds) - 0.45 * np.log(dimensions), -np.log(CEILING - 1))
 
 

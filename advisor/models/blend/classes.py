@@ -17,7 +17,7 @@ from advisor.models.blend.trees import Forest
 from advisor.models.blend.views import views
 from advisor.models.protocol import Classes, Prediction, Request, Results
 
-PRIOR = Prior(amplitude=(2.2, 1.7), noise=(0.0, 0.0))  # only their ratio matters, so the noise is fixed at 1
+PRIOR = Prior(amplitude=(1.8, 1.9), noise=(0.0, 0.0))  # only their ratio matters, so the noise is fixed at 1
 SELDOM = 1 / 8  # of the results
 STUDIED = 8  # a batch looks ahead for this many classes: those most in doubt
 

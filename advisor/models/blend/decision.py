@@ -6,7 +6,7 @@ import numpy as np
 
 from advisor.arrays import Floats, Ints
 
-FEW_RESULTS = 30
+FEW_RESULTS = 40
 SAMPLE = 20_000  # candidates enough to fix a rule
 
 
@@ -42,7 +42,7 @@ def best_rule(probabilities: Floats) -> Rule:
 
 def cautious_calls(probabilities: Floats, results: int) -> Ints:
     """Few results overstate a rare class and so set its threshold too low. Sharpening draws it towards one half."""
-    sharp = probabilities ** min(2, 1 + (FEW_RESULTS / results) ** 2)
+    sharp = probabilities ** min(2, 1 + (FEW_RESULTS / results) ** 4)
     sharp /= sharp.sum(axis=1, keepdims=True)
     return best_rule(sharp).calls(sharp)
 

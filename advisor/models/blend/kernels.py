@@ -27,7 +27,7 @@ class Kernel:
     @property
     def length_width(self) -> float:
         """The prior sd of each feature's log length about the shared one. A square doubles its effect."""
-        return 0.6 if self.power == 2 else 1.0
+        return 0.5 if self.power == 2 else 1.0
 
     def usual_length(self) -> float:
         """The log length at which typical candidates are somewhat alike, however many features there are."""

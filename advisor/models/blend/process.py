@@ -74,7 +74,7 @@ class Evidence:
         return limits + (posterior.site_means - limits) * growth**0.5, posterior.site_variances * growth
 
     def best(self) -> Hyperparameters:
-        bounds = [(-1.9, 2.25)] + [(-3.5, 3.5)] * (len(self.centre) - 1)
+        bounds = [(-1.5, 2.25)] + [(-3.5, 3.5)] * (len(self.centre) - 1)
         options = {"maxfun": 20, "maxiter": 15, "ftol": 1e-3}
         found = minimize(self, 0 * self.centre, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
         return self.decode(found.x)

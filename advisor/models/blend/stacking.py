@@ -4,7 +4,7 @@ import numpy as np
 
 from advisor.arrays import Floats
 
-PRIOR = np.array([0.4, 0.3, 0.3])  # the smooth process, the rough one, the forest
+PRIOR = np.array([0.4, 0.4, 0.2])  # the smooth process, the rough one, the forest
 PRIOR_STRENGTH = 10  # in results
 
 

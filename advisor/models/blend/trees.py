@@ -13,7 +13,7 @@ from advisor.arrays import Bools, Floats, Ints, Rng
 
 TREES = 60
 FOLDS = 6  # each tree is blind to one fold, which gives every result held-out answers
-TRIED = 24  # a split draws as many features as there are, with replacement, up to this
+TRIED = 16  # a split draws as many features as there are, with replacement, up to this
 CHUNK = 8192
 
 
