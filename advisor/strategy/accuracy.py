@@ -18,6 +18,7 @@ from advisor.strategy.measured import labels
 from advisor.strategy.stopping import Assessment
 
 CEILING = 1.003  # just above a perfect score, so that one has finite log odds
+EVEN_ODDS = 100  # after this many results, a declared class still unseen is as likely absent as not
 ERROR_FACTOR = 1.6  # the 80% interval of an error runs from its estimate over this to its estimate times this
 
 
@@ -31,7 +32,8 @@ def assess(current: Map, rng: Rng) -> Assessment:
     if _has_boundary(current):
         f1, low, high = _f1(current, judge)
         if found.unseen and len(results) == 1:  # a class that exists and is never called scores zero
-            low *= 1 - found.unseen / current.outcomes[0].own.probabilities.shape[1]
+            share = found.unseen / current.outcomes[0].own.probabilities.shape[1]
+            f1, low = f1 * (1 - share * EVEN_ODDS / (EVEN_ODDS + found.measured)), low * (1 - share)
         found = replace(found, f1=f1, f1_low=low, f1_high=high)
     for outcome, judged in zip(current.outcomes, judge.outcomes, strict=True):
         if outcome.prediction.mean is not None and (error := _error(outcome, judged, rng)) is not None:

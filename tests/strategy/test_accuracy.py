@@ -50,9 +50,9 @@ def test_nothing_is_claimed_from_one_class():
     )
 
 
-def test_an_unseen_class_widens_the_interval_downwards():
+def test_an_unseen_class_lowers_the_estimate_and_widens_the_interval():
     found = assessed(Results(Classes(3), ROWS, SIDE[ROWS]))[1]
-    assert found.f1_low < 2 / 3 < found.f1
+    assert found.f1_low < 2 / 3 < found.f1 < 0.85 < found.f1_high
 
 
 def test_a_pool_that_is_all_measured_is_known_exactly():
