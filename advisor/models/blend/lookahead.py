@@ -60,11 +60,9 @@ class Outlook:
 class ClassOutlook(Outlook):
     """The process gives the covariances; the mean is set so as to give the blend's `chance` of the class."""
 
-    def __init__(
-        self, process: Process, options: Ints, witnesses: Ints, counts: Floats, chance: Floats, cut: float
-    ) -> None:
+    def __init__(self, process: Process, options: Ints, witnesses: Ints, counts: Floats, chance: Floats) -> None:
         super().__init__(process, options, witnesses)
-        self.counts, self.cut = counts, cut
+        self.counts = counts
         self.mean = ndtri(chance.clip(1e-4, 1 - 1e-4)) * np.sqrt(self.variance + self.noise)
 
     def precision(self) -> Floats:
@@ -77,12 +75,10 @@ class ClassOutlook(Outlook):
     def scores(self) -> Floats:
         """The squared share of each witness's variance removed, weighted by its doubt; times the option's own risk."""
         total = self.variance[self.witnesses] + self.noise
-        z = self.mean[self.witnesses] / np.sqrt(total)
-        doubt = self.counts * np.exp(-0.5 * z * z - 0.5 * (z - ndtri(self.cut)) ** 2) / total**2
+        doubt = self.counts * np.exp(-(self.mean[self.witnesses] ** 2) / total) / total**2
         fourth = np.square(self.across)
         told = self.precision() ** 2 * (np.square(fourth, out=fourth) @ doubt.astype(np.float32))
-        chance = ndtr(self.mean[self.options] / np.sqrt(self.variance[self.options] + self.noise))
-        return told * np.minimum(chance / self.cut, (1 - chance) / (1 - self.cut))
+        return told * ndtr(-abs(self.mean[self.options]) / np.sqrt(self.variance[self.options] + self.noise))
 
 
 class NumberOutlook(Outlook):
