@@ -1,11 +1,14 @@
 """From a table of further candidates to the step that adds them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from advisor.campaign.ingest import Plan, plan_pool_results
 from advisor.campaign.lines import Problems
+from advisor.campaign.matching import unrounded
 from advisor.campaign.pool import added_id
 from advisor.campaign.snapshot import Snapshot
 from advisor.campaign.steps import Ingest, Source
@@ -28,7 +31,9 @@ def valid_rows(table: Table, kinds: dict[str, Kind], skip_invalid: bool, cache: 
     return (Table(table.name, table.cells.drop(index=list(invalid))) if invalid else table), problems
 
 
-def plan_addition(snapshot: Snapshot, table: Table, source: Source, skip_invalid: bool) -> Plan:
+def plan_addition(
+    snapshot: Snapshot, table: Table, source: Source, skip_invalid: bool, new_classes: Sequence[str]
+) -> Plan:
     """Rows that the pool already has are passed over, so a table can be added as often as it grows."""
     settings, pool = snapshot.settings, snapshot.pool
     originals = {name: original for original, name in snapshot.state.init.renamed.items()}
@@ -46,7 +51,9 @@ def plan_addition(snapshot: Snapshot, table: Table, source: Source, skip_invalid
         message = f"A campaign takes up to {MAX_ADDED:,} added candidates, and {table.name} would pass that."
         raise AdvisorError(message, remedy="Start a campaign from the whole pool, with the results so far filled in.")
     enlarged = snapshot.after(Ingest(kind="add", source=source, added=added))
-    results = plan_pool_results(enlarged, Table(table.name, table.cells.loc[cells.index]), candidates, source)
+    results = plan_pool_results(
+        enlarged, Table(table.name, table.cells.loc[cells.index]), candidates, source, new_classes
+    )
     action = results.model_copy(update={"kind": "add", "added": added})
     used = {*headers.values(), *(table.find(outcome.name) for outcome in snapshot.outcomes)}
     ignored = [header for header in table.cells.columns if header not in used]
@@ -57,15 +64,17 @@ def _name_candidates(snapshot: Snapshot, table: Table) -> tuple[list[str], dict[
     """Each row's candidate, and the cells of those that are new."""
     settings, pool, problems = snapshot.settings, snapshot.pool, Problems()
     both = pd.concat([pool.cells, table.cells], ignore_index=True)
-    keys = pd.DataFrame(
-        {
-            name: numbers(both[name]) if kind == "number" else identity(both[name], kind, snapshot.folder.cache)
-            for name, kind in settings.features.items()
-        }
-    )
+    keys = pd.DataFrame(index=both.index)
+    for name, kind in settings.features.items():
+        if kind == "number":
+            known = numbers(pool.cells[name])
+            keys[name] = np.r_[known, unrounded(numbers(table.cells[name]), known)]
+        else:
+            keys[name] = identity(both[name], kind, snapshot.folder.cache)
     own_ids = both[settings.id] if settings.id else pd.Series("", both.index)
     recipe = keys.groupby(list(keys), dropna=False, sort=False).ngroup()
-    first_alike = recipe.index.to_series().groupby(recipe).transform("first")
+    twin = recipe.groupby([recipe, both.index < len(pool)]).cumcount()  # a second twin pairs with the pool's second
+    first_alike = recipe.index.to_series().groupby([recipe, twin]).transform("first")
     first_named = recipe.index.to_series().groupby(own_ids).transform("first")
 
     candidates: dict[int, str] = {}

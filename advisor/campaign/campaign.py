@@ -1,6 +1,5 @@
 """The `Campaign` class: each command as a method. docs/api.md is its manual."""
 
-from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from advisor.campaign import exports, frames
+from advisor.campaign.declaration import Names, listed
 from advisor.campaign.folder import Folder
 from advisor.campaign.ingest import Plan, TableSource, plan_ingest, read_source
 from advisor.campaign.lines import Options
@@ -23,7 +23,6 @@ from advisor.campaign.steps import Exclude, Undo
 from advisor.errors import AdvisorError
 
 StepName = int | str
-Names = str | Sequence[str]
 
 
 class Campaign:
@@ -81,7 +80,7 @@ class Campaign:
             paths = [self._folder.sheet(snapshot.state.next_batch), *_paths(out)]
             for path in () if dry_run else paths:
                 exports.check_sheet_path(snapshot, path, force)
-            action, proposal = plan_batch(snapshot, self.modeller, batch, model, _names(repeat), goal, scheduler)
+            action, proposal = plan_batch(snapshot, self.modeller, batch, model, listed(repeat), goal, scheduler)
             if dry_run or not action.picks:
                 return proposal
             self._record.commit(snapshot, action)
@@ -108,11 +107,17 @@ class Campaign:
         with nullcontext() if dry_run else self._folder.locked():
             snapshot = self._record.read(settling=correct)
             table, source = read_source(snapshot, results, sheet)
-            options = Options(correct, replicate, as_run, _names(new_class))
+            options = Options(correct, replicate, as_run, listed(new_class))
             return self._carry_out(snapshot, plan_ingest(snapshot, table, source, options), dry_run)
 
     def add(
-        self, candidates: TableSource, *, sheet: str | None = None, skip_invalid: bool = False, dry_run: bool = False
+        self,
+        candidates: TableSource,
+        *,
+        sheet: str | None = None,
+        new_class: Names = (),
+        skip_invalid: bool = False,
+        dry_run: bool = False,
     ) -> Receipt:
         """Add the table's candidates to the pool, with any results that it holds."""
         from advisor.campaign.additions import plan_addition
@@ -120,18 +125,19 @@ class Campaign:
         with nullcontext() if dry_run else self._folder.locked():
             snapshot = self.snapshot()
             table, source = read_source(snapshot, candidates, sheet)
-            return self._carry_out(snapshot, plan_addition(snapshot, table, source, skip_invalid), dry_run)
+            plan = plan_addition(snapshot, table, source, skip_invalid, listed(new_class))
+            return self._carry_out(snapshot, plan, dry_run)
 
     def exclude(self, candidates: Names = (), *, where: str = "", reason: str = "") -> list[str]:
         """Never propose these, nor those that meet `where`. Their results are kept. Returns the newly excluded."""
         from advisor.pools.where import matches
 
-        if not (_names(candidates) or where):
+        if not (listed(candidates) or where):
             raise AdvisorError("Say what to exclude.", remedy="Give candidate ids, or a condition with --where.")
         with self._folder.locked():
             snapshot = self.snapshot()
             cells = snapshot.pool.cells
-            named = find_candidates(snapshot, _names(candidates))
+            named = find_candidates(snapshot, listed(candidates))
             named += cells["candidate"][matches(cells, where)].tolist() if where else []
             new = [candidate for candidate in dict.fromkeys(named) if candidate not in snapshot.state.excluded]
             if new:
@@ -205,10 +211,6 @@ class Campaign:
     def _carry_out(self, snapshot: Snapshot, plan: Plan, dry_run: bool) -> Receipt:
         step = None if dry_run or plan.is_empty else self._record.commit(snapshot, plan.action).name
         return receipt_for(snapshot, plan, step)
-
-
-def _names(names: Names) -> list[str]:
-    return [str(name) for name in ([names] if isinstance(names, str | int) else names)]
 
 
 def _paths(path: str | Path | None) -> list[Path]:

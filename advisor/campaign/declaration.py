@@ -1,9 +1,10 @@
 """From the options of `init` to the outcomes that they declare."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+from pandas.api.types import is_list_like
 
 from advisor.campaign.outcome import MAX_CLASSES, NO_VALUE, OPPOSITES, YES_OR_NO, Outcome, class_key, read_number
 from advisor.errors import AdvisorError, unknown
@@ -12,7 +13,17 @@ from advisor.tables.reader import Table
 
 T = TypeVar("T")
 PerOutcome: TypeAlias = T | Mapping[str, T] | None
-MOST_NUMBERED_CLASSES = 10
+Names = str | Sequence[str]
+LARGEST_CLASS_CODE = 10  # whole numbers beyond this are more likely yields than classes
+
+
+def listed(names: Names | None) -> list[str]:
+    """One name, or several, as a list of text."""
+    return [] if names is None else [str(name) for name in _each(names)]
+
+
+def _each(given: Any) -> list[Any]:
+    return sorted(given, key=str) if isinstance(given, Set) else list(given) if is_list_like(given) else [given]
 
 
 def declare_outcomes(table: Table, names: Sequence[str], **options: Any) -> tuple[Outcome, ...]:
@@ -34,7 +45,7 @@ def declare_outcomes(table: Table, names: Sequence[str], **options: Any) -> tupl
 
 
 def _class_list(given: Any) -> tuple[str | int | bool, ...]:
-    values = given.split(",") if isinstance(given, str) else np.atleast_1d(np.array(given, dtype=object))
+    values = given.split(",") if isinstance(given, str) else _each(given)
     plain = [value.item() if isinstance(value, np.generic) else value for value in values]
     return tuple(value if isinstance(value, int) else spell(value).strip() for value in plain)
 
@@ -53,8 +64,7 @@ def _classes_in(table: Table, outcome: str) -> tuple[str | int, ...]:
         pair = next(pair for pair in OPPOSITES.items() if spellings.keys() & pair)
         spellings = {key: spellings.get(key, key) for key in pair}
 
-    are_whole = all(key.removeprefix("-").isdecimal() for key in spellings)
-    if are_whole and len(spellings) <= MOST_NUMBERED_CLASSES:
+    if all(key.removeprefix("-").isdecimal() and abs(int(key)) <= LARGEST_CLASS_CODE for key in spellings):
         return tuple(sorted(map(int, spellings)))
     if len(spellings) > MAX_CLASSES or sum(read_number(key) is not None for key in spellings) > len(spellings) / 2:
         raise AdvisorError(

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
+from numbers import Integral
 from pathlib import Path
 
 import pandas as pd
 
 from advisor.campaign.additions import valid_rows
-from advisor.campaign.declaration import PerOutcome, declare_outcomes
-from advisor.campaign.ingest import TableSource, describe_source
+from advisor.campaign.declaration import Names, PerOutcome, declare_outcomes, listed
+from advisor.campaign.ingest import UNMEASURED, TableSource, describe_source
 from advisor.campaign.outcome import Outcome
 from advisor.campaign.settings import FORMAT, OUR_COLUMNS, Settings, plain_errors
 from advisor.campaign.steps import Source
@@ -22,8 +24,6 @@ from advisor.pools.where import matches
 from advisor.strategy.mapping import check_target
 from advisor.tables.cells import fold
 from advisor.tables.reader import Table, read_table
-
-Names = str | Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -65,19 +65,23 @@ def draft_campaign(
     sampler: str = "centres",
 ) -> Draft:
     names = listed(outcome)
-    if not names or seed < 0:
+    if not names or not isinstance(seed, Integral) or seed < 0:
         raise AdvisorError("A campaign needs at least one outcome, and a seed of 0 or more.")
     if (pool is None) == (not grid and not mixture):
         raise AdvisorError("Give the candidates in one way.", remedy="Use --pool FILE, or --grid and --mixture.")
     if pool is None:
         table = build_pool(listed(grid), listed(mixture), listed(where), sample, seed)
         source = Source(name="", sha256="")
+        if clash := next(filter(table.find, names), None):
+            raise AdvisorError(f"The outcome '{clash}' has the name of an axis.", remedy="Give it another.")
         varying = [name for name, cells in table.cells.items() if cells.nunique() > 1]
-        features = features or [name for name in varying if name not in _columns(table, ignore)]  # an axis is no id
+        features = listed(features) or [
+            name for name in varying if name not in _columns(table, ignore)
+        ]  # an axis is no id
     else:
         expect = [*names, *listed(features), *listed(smiles), *listed(formula), *listed(id)]
         table = read_table(pool, sheet=sheet, expect=expect)
-        source, table = describe_source(pool, table), _narrowed(table, listed(where), sample, seed)
+        source, table = describe_source(pool, table), _narrowed(table, names, listed(where), sample, seed)
     _check_room_to_learn(table, names)
 
     with plain_errors("These settings can't be used:"):
@@ -89,10 +93,12 @@ def draft_campaign(
             outcomes=names,
             features=None if features is None else _columns(table, features),
             ignore=_columns(table, ignore),
-            id=id,
+            id=None if id is None else str(id),
             smiles=_columns(table, smiles),
             formula=_columns(table, formula),
         )
+        if features is None:
+            _check_no_outcome_among(columns, table, names)
         table, skipped = valid_rows(table, columns.kinds, skip_invalid, cache)
         _check_room_to_learn(table, names)
         renamed = _safe_names(table, outcomes)
@@ -100,7 +106,7 @@ def draft_campaign(
         files = {column: f"{number}-{_slug(column)}.csv" for number, column in enumerate(described, 1)}
         settings = Settings(
             format=FORMAT,
-            seed=seed,
+            seed=int(seed),
             model=model,
             sampler=sampler,
             id=columns.id and renamed.get(columns.id, columns.id),
@@ -116,29 +122,40 @@ def draft_campaign(
     return Draft(settings, table, source, columns, renamed, tables, skipped)
 
 
-def listed(names: Names | None) -> list[str]:
-    return [names] if isinstance(names, str) else [] if names is None else [str(name) for name in names]
-
-
 def _columns(table: Table, names: Names) -> list[str]:
     """`a,b` is two columns, unless one column has that very name."""
     return [part.strip() for name in listed(names) for part in ([name] if table.find(name) else name.split(","))]
 
 
-def _narrowed(table: Table, where: Sequence[str], sample: int | None, seed: int) -> Table:
+def _narrowed(table: Table, outcomes: Sequence[str], where: Sequence[str], sample: int | None, seed: int) -> Table:
+    """Rows with a result always stay."""
     cells = table.cells
     for condition in where:
         cells = cells[matches(cells, condition)]
     if sample is not None and sample < len(cells):
-        cells = cells.sample(max(sample, 0), random_state=seed).sort_index()
-    return Table(table.name, cells)
+        cells = cells.sample(max(sample, 0), random_state=seed)
+    if len(cells) == len(table.cells):
+        return table
+    results = table.cells[[header for name in outcomes if (header := table.find(name))]]
+    has_result = ~results.isin(["", *UNMEASURED]).all(axis=1)
+    return Table(table.name, table.cells[has_result | table.cells.index.isin(cells.index)])
+
+
+def _check_no_outcome_among(columns: Columns, table: Table, outcomes: Sequence[str]) -> None:
+    """Results under a longer name than the outcome's would pass for a feature."""
+    for name, (column, blanks) in product(outcomes, columns.blanks.items()):
+        if not table.find(name) and len(name) > 2 and fold(name) in fold(column) and blanks > len(table.cells) / 2:
+            raise AdvisorError(
+                f"{table.name} has no column '{name}', but its column '{column}' is mostly blank.",
+                remedy=f"If that holds the results so far, use --outcome '{column}'. If not, name the --features.",
+            )
 
 
 def _check_room_to_learn(table: Table, outcomes: Sequence[str]) -> None:
     if len(table.cells) < 2:
         raise AdvisorError(f"A pool needs at least two candidates, and {table.name} gives {len(table.cells)}.")
     columns = [table.cells[header] if (header := table.find(name)) else pd.Series([""]) for name in outcomes]
-    if all(text and text != "NA" for column in columns for text in column.unique()):
+    if all(text and text not in UNMEASURED for column in columns for text in column.unique()):
         raise AdvisorError(
             f"Every row of {table.name} already has its '{outcomes[0]}', so there is no experiment to propose.",
             remedy=f"To compare strategies on it, run: advisor benchmark --pool {table.name} --outcome '{outcomes[0]}'",

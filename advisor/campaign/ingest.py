@@ -2,23 +2,24 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
 
-from advisor.campaign.lines import Line, Options, Problems, expected_headers, our_headers, read_lines
+from advisor.campaign.lines import Options, Problems, expected_headers, our_headers, read_lines
 from advisor.campaign.outcome import MAX_CLASSES, Outcome, class_key
-from advisor.campaign.placement import Key, Placer
+from advisor.campaign.placement import Placer
 from advisor.campaign.pool import file_digest
-from advisor.campaign.reconcile import Reconciler
+from advisor.campaign.reconcile import reconcile
 from advisor.campaign.snapshot import Snapshot
 from advisor.campaign.steps import Entry, Ingest, Source
 from advisor.errors import AdvisorError
 from advisor.tables.reader import Table, read_table
 
 TableSource: TypeAlias = str | Path | pd.DataFrame
+UNMEASURED = ("NA", "NaN")  # in a pool, how R and others write a blank
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,17 @@ def plan_ingest(snapshot: Snapshot, table: Table, source: Source, options: Optio
     return _plan(snapshot, table, our_headers(snapshot, table), source, options)
 
 
-def plan_pool_results(snapshot: Snapshot, table: Table, candidates: Sequence[str], source: Source) -> Ingest:
+def plan_pool_results(
+    snapshot: Snapshot, table: Table, candidates: Sequence[str], source: Source, new_classes: Sequence[str] = ()
+) -> Ingest:
     """The results that a table of candidates brings with it, given each row's candidate."""
-    headers = {header: outcome.name for outcome in snapshot.outcomes if (header := table.find(outcome.name))}
-    if not headers:
+    outcomes = {header: outcome for outcome in snapshot.outcomes if (header := table.find(outcome.name))}
+    if not outcomes:
         return Ingest(kind="ingest", source=source)
-    results = Table(table.name, table.cells[list(headers)].assign(candidate=candidates))
-    return _plan(snapshot, results, headers | {"candidate": "candidate"}, source, Options()).action
+    blanks = {header: {text: "" for text in UNMEASURED if each.read(text) is None} for header, each in outcomes.items()}
+    results = Table(table.name, table.cells[list(outcomes)].replace(blanks).assign(candidate=candidates))
+    headers = {header: outcome.name for header, outcome in outcomes.items()} | {"candidate": "candidate"}
+    return _plan(snapshot, results, headers, source, Options(new_classes=new_classes)).action
 
 
 def _plan(snapshot: Snapshot, table: Table, headers: dict[str, str], source: Source, options: Options) -> Plan:
@@ -70,49 +75,40 @@ def _plan(snapshot: Snapshot, table: Table, headers: dict[str, str], source: Sou
         message = f"{table.name} has no column for {' or '.join(map(repr, names))}."
         raise AdvisorError(message, remedy=f"Its columns are: {', '.join(table.cells.columns[:40])}.")
 
-    problems = Problems()
+    problems, ignored = Problems(), [header for header in table.cells.columns if header not in headers]
     outcomes = with_new_classes(snapshot.outcomes, options.new_classes, cells)
     lines = read_lines(snapshot.state, outcomes, cells, problems)
-    placer = Placer(snapshot, options, problems)
+    placer = Placer(snapshot, options, problems, ignored)
     experiments = placer.place_all(lines)
-    reconciler = Reconciler(outcomes, source, problems, options.correct, options.replicate)
-    entries = reconcile(snapshot, reconciler, experiments)
-    if options.replicate and not any(entry.readings for entry in entries):  # then the rows are meant as repeats
-        reconciler = replace(reconciler, resumed=False)
-        entries = reconcile(snapshot, reconciler, experiments)
+    entries, reconciler = reconcile(snapshot.state, outcomes, experiments, source, options, problems)
     entries += placer.release_originals(experiments)
     problems.raise_if_any(table)
 
     action = Ingest(
         kind="ingest",
         source=source,
-        replicate=options.replicate,
+        replicate=reconciler.replicate,
         new_classes=undeclared_classes(snapshot, outcomes, entries),
         added=placer.added,
         entries=tuple(entries),
         rows=tuple(table.cells.loc[[line.number for line in lines]].to_dict("records")),
     )
-    ignored = [header for header in table.cells.columns if header not in headers]
     return Plan(action, len(lines) - len(reconciler.changed), len(cells) - len(lines), ignored)
 
 
-def reconcile(snapshot: Snapshot, reconciler: Reconciler, experiments: dict[Key, list[Line]]) -> list[Entry]:
-    entries = (reconciler.entry(snapshot.state.experiment(*key), lines) for key, lines in experiments.items())
-    return [entry for entry in entries if entry]
-
-
 def with_new_classes(outcomes: Sequence[Outcome], names: Sequence[str], cells: pd.DataFrame) -> list[Outcome]:
-    """Give each new class to the outcomes whose columns hold it, or to the only outcome that has classes."""
-    extended = list(outcomes)
-    classed = [position for position, outcome in enumerate(outcomes) if outcome.classes]
-    for name in map(str.strip, names):
-        takers = [p for p in classed if class_key(name) in map(class_key, set(cells.get(outcomes[p].name, ())))]
-        if not name or not (takers or len(classed) == 1):
-            raise AdvisorError(f"--new-class '{name}' is not in the column of any outcome that has classes.")
-        for position in takers or classed:
-            extended[position] = extended[position].with_classes([name])
-            if len(extended[position].classes) > MAX_CLASSES:
-                raise AdvisorError(f"An outcome can have at most {MAX_CLASSES} classes.")
+    """Give each new class to the outcomes whose columns hold it."""
+    held = [
+        set(map(class_key, set(cells.get(outcome.name, ())) - {""})) if outcome.classes else () for outcome in outcomes
+    ]
+    if unused := [name for name in names if not any(class_key(name) in keys for keys in held)]:
+        raise AdvisorError(f"--new-class '{unused[0]}' is not among the table's classes.", remedy="Check its spelling.")
+    extended = [
+        outcome.with_classes([name.strip() for name in names if class_key(name) in keys])
+        for outcome, keys in zip(outcomes, held, strict=True)
+    ]
+    if any(len(outcome.classes) > MAX_CLASSES for outcome in extended):
+        raise AdvisorError(f"An outcome can have at most {MAX_CLASSES} classes.")
     return extended
 
 

@@ -45,6 +45,10 @@ class Line:
     note: str
 
 
+Key = tuple[str, int]  # an experiment: its candidate and batch
+Experiments = dict[Key, list[Line]]
+
+
 class Problems:
     """Everything wrong with a table, to be told at once."""
 
@@ -84,7 +88,7 @@ def _pool_headers_like_ours(snapshot: Snapshot, table: Table) -> dict[str, str]:
         header: name
         for original, name in renamed.items()
         if (header := table.find(original)) and name in snapshot.pool.cells
-        if (table.cells[header].isin(snapshot.pool.cells[name].unique()) | (table.cells[header] == "")).all()
+        if not table.cells[header][table.cells[header] != ""].isin(snapshot.pool.cells[name]).mean() <= 0.5
     }
     if (header := table.find("candidate")) in theirs:
         rows = {text: snapshot.pool.row(text) for text in table.cells[header] if text}

@@ -36,6 +36,17 @@ def rounding(value: float, digits: int = FEWEST_DIGITS) -> float:
     return 0.5 * 10.0 ** (whole_digits - digits) + 4 * math.ulp(value)
 
 
+def unrounded(values: Floats, known: Floats) -> Floats:
+    """Each value, or the known one that it is a rounding of to five digits or more."""
+    known, values = np.unique(known[~np.isnan(known)]), values.copy()
+    if len(known):
+        nearest = known[np.searchsorted((known[1:] + known[:-1]) / 2, values)]
+        for row in np.flatnonzero(np.isclose(values, nearest, rtol=1e-4, atol=0) & (values != nearest)):
+            if abs(values[row] - nearest[row]) <= rounding(values[row], 5):
+                values[row] = nearest[row]
+    return values
+
+
 class Lookup:
     """The rows, in order, that hold a key."""
 
@@ -63,12 +74,14 @@ class NumberColumn:
         order = np.argsort(self.values, kind="stable")
         return order, self.values[order]
 
-    def rows_saying(self, text: str) -> Ints:
+    def rows_saying(self, text: str, loosely: bool = False) -> Ints:
         """In order, the rows with this very number or, if there are none, with one that rounds to it."""
         if not text or text.lower() in NOT_KNOWN:
             return np.flatnonzero(np.isnan(self.values))
         value, (order, ascending) = _plain_number(text), self._sorted
-        for tolerance in () if math.isnan(value) else (rounding(value, 14), rounding(value)):
+        for tolerance in (
+            () if math.isnan(value) else (rounding(value, SAVED_DIGITS if loosely else 14), rounding(value))
+        ):
             first, last = np.searchsorted(ascending, [value - tolerance, value + tolerance])
             if first < last:
                 rows = order[first:last]
@@ -97,9 +110,11 @@ class TextColumn:
     def _by_loose_name(self) -> Lookup:
         return Lookup(self.cells.map({text: class_key(text) for text in self.cells.unique()}))
 
-    def rows_saying(self, text: str) -> Ints:
+    def rows_saying(self, text: str, loosely: bool = False) -> Ints:
         """The rows spelt just so or, failing that, those that mean the same; for a name, 7 may be 007 re-saved."""
-        if len(rows := self._by_text.rows(text)) or len(rows := self._by_meaning.rows(self._meaning(text))):
+        if not loosely and len(rows := self._by_text.rows(text)):
+            return rows
+        if len(rows := self._by_meaning.rows(self._meaning(text))):
             return rows
         return self._by_loose_name.rows(class_key(text)) if self.kind == "category" else rows
 
@@ -115,7 +130,7 @@ class Matcher:
     """Matches on `candidate`, else on the user's id column, else on feature values within rounding."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self.pool, self.id = snapshot.pool, snapshot.settings.id
+        self.pool, self.id, self._removed = snapshot.pool, snapshot.settings.id, snapshot.state.removed
         cells = self.pool.cells
         self.features = {
             name: NumberColumn(cells[name])
@@ -130,6 +145,8 @@ class Matcher:
         own_id = cells.get(self.id, "") if self.id else ""
         if candidate := cells.get("candidate"):
             row = self.pool.row(candidate)
+            if row is None and (step := self._removed.get(candidate)):
+                raise Unmatched(f"{candidate} left the pool when step {step} was undone: undo that undo")
             if row is None:
                 raise Unmatched(f"there is no candidate '{candidate}' in this campaign")
             if self._ids and own_id and own_id != self._ids.cells.iat[row]:
@@ -146,15 +163,16 @@ class Matcher:
         return int(rows[0]) if len(rows) else None
 
     def by_features(self, cells: Cells) -> Ints:
-        """The rows that agree with every feature among the cells."""
-        found = sorted(
-            (column.rows_saying(cells[name]) for name, column in self.features.items() if name in cells), key=len
-        )
-        if not found:
+        """The rows that agree with every feature among the cells: to the letter, if any do."""
+        columns = {name: column for name, column in self.features.items() if name in cells}
+        if not columns:
             raise Unmatched("nothing says which candidate it is: it needs `candidate`, an id or the features")
-        rows = found[0]
-        for others in found[1:]:
-            rows = rows[others.take(np.searchsorted(others, rows), mode="clip") == rows]
+        for loosely in (False, True):
+            rows, *found = sorted((each.rows_saying(cells[name], loosely) for name, each in columns.items()), key=len)
+            for others in found:
+                rows = rows[others.take(np.searchsorted(others, rows), mode="clip") == rows]
+            if len(rows):
+                break
         return rows
 
     def only(self, rows: Ints | Sequence[int], preferred: Callable[[str], bool] = lambda candidate: False) -> int:

@@ -13,7 +13,7 @@ from advisor.tables.cells import fold
 MAX_CLASSES = 50
 OPPOSITES = {"yes": "no", "y": "n", "true": "false", "t": "f", "1": "0", "pass": "fail"}
 YES_OR_NO = dict.fromkeys(OPPOSITES, "yes") | dict.fromkeys(OPPOSITES.values(), "no")
-NO_VALUE = re.compile(r"#.+[!?]|#n/a|n/?a|n\.a\.|n\.?d\.?|nan|null|tbd|[-–—?]+", re.IGNORECASE)
+NO_VALUE = re.compile(r"#.+[!?]|#n/a|n/?a|n\.a\.|n\.?d\.?|nan|null|tbd|failed|skip|skipped|[-–—?]+", re.IGNORECASE)
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 READING = re.compile(rf"(?:([<≤>≥])=?\s*)?({NUMBER})", re.IGNORECASE)
 DECIMAL_COMMA = re.compile(r"(?<=\d),(?!\d{3}$)|(?<=\b0),")  # 1,000 could be either, so it stays unread
@@ -32,6 +32,15 @@ def read_number(text: str) -> tuple[float, int] | None:
     if not found or not math.isfinite(float(found[2])):
         return None
     return float(found[2]), CENSORING[found[1]]
+
+
+def same_value(one: str, other: str) -> bool:
+    """Whether two recorded values agree, though a spreadsheet may have cut one of them to six digits."""
+    a, b = read_number(one), read_number(other)
+    if not (a and b):
+        return class_key(one) == class_key(other)
+    rounded = (float(f"{x:.{digits}g}") == y for x, y in [(a[0], b[0]), (b[0], a[0])] for digits in range(6, 18))
+    return a[1] == b[1] and any(rounded)
 
 
 class Outcome(Frozen):
@@ -124,14 +133,6 @@ class Outcome(Frozen):
             key = YES_OR_NO.get(key, key)
         return known.get(key)
 
-    def same(self, one: str, other: str) -> bool:
-        """Whether two readings agree, though a spreadsheet may have cut one of them to six digits."""
-        if self.classes:
-            return self.read(one) == self.read(other)
-        (a, a_side), (b, b_side) = self.encode(one), self.encode(other)
-        rounded = (float(f"{x:.{digits}g}") == y for x, y in [(a, b), (b, a)] for digits in range(6, 18))
-        return a_side == b_side and any(rounded)
-
     def encode(self, value: str) -> tuple[float, int]:
         """A recorded value as a model takes it: a class code or a number, and its censoring."""
         reading = (self.names.index(self.read(value) or value), 0) if self.classes else read_number(value)
@@ -140,11 +141,11 @@ class Outcome(Frozen):
 
     def why_not(self, text: str) -> str:
         """Why a cell can't be read, with the remedy."""
-        if NO_VALUE.fullmatch(text) or fold(text) in ("failed", "skip", "skipped"):
-            return "is not a result: leave the cell blank, and put `failed` or `skip` under `status` if that is meant"
+        if NO_VALUE.fullmatch(text):
+            return "is not a result: leave the cell blank. On a sheet, `failed` or `skip` goes under `status`"
         if self.classes:
-            return f"is not one of {', '.join(self.names)}: mend it, or declare it with --new-class '{text}'"
-        return "is not a number such as 12.5, <0.1 or >300"
+            return f"is not one of {', '.join(self.names)}: mend it, or use --new-class '{text}' (in init, --classes)"
+        return "is not a number such as 12.5, <0.1 or >300, with no unit, % sign or comma that could mark thousands"
 
     @property
     def predicted_columns(self) -> list[str]:

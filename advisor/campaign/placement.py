@@ -4,37 +4,54 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from advisor.campaign.lines import Line, Options, Problems
+from advisor.campaign.lines import Experiments, Key, Line, Options, Problems
 from advisor.campaign.matching import Cells, Matcher, Unmatched
+from advisor.campaign.outcome import same_value
 from advisor.campaign.pool import added_id
 from advisor.campaign.reconcile import withdrawals
 from advisor.campaign.snapshot import Snapshot
+from advisor.campaign.state import Experiment
 from advisor.campaign.steps import Entry
 from advisor.features.columns import invalid_cells
 from advisor.tables.reader import Table
-
-Key = tuple[str, int]  # an experiment: its candidate and batch
 
 
 class Placer:
     """Finds each line's experiment, making a candidate for what was run otherwise than planned."""
 
-    def __init__(self, snapshot: Snapshot, options: Options, problems: Problems) -> None:
+    def __init__(self, snapshot: Snapshot, options: Options, problems: Problems, unread: Sequence[str]) -> None:
         self.state, self.pool, self.kinds = snapshot.state, snapshot.pool, snapshot.settings.features
         self.options, self.problems, self.matcher = options, problems, Matcher(snapshot)
+        self.unread = unread  # the table's headers that mean nothing here
         self.added: dict[str, dict[str, str]] = {}
         self._moved: list[tuple[Line, Key, str]] = []  # a line, its planned experiment, the candidate run
 
-    def place_all(self, lines: Sequence[Line]) -> dict[Key, list[Line]]:
-        experiments: dict[Key, list[Line]] = {}
+    def place_all(self, lines: Sequence[Line]) -> Experiments:
+        experiments: Experiments = {}
         for line in lines:
             try:
                 experiments.setdefault(self._place(line), []).append(line)
             except Unmatched as reason:
                 self.problems.add(line.number, str(reason))
+        self._recognise_old_rows(experiments)
         return experiments
 
-    def release_originals(self, experiments: dict[Key, list[Line]]) -> list[Entry]:
+    def _recognise_old_rows(self, experiments: Experiments) -> None:
+        """A running log with no batches restates old results. One of those is not the result of a later repeat."""
+        restated = {
+            batch
+            for (candidate, batch), lines in experiments.items()
+            if self.state.experiment(candidate, batch).stage == "measured" and not lines[0].batch
+        }
+        for (candidate, latest), lines in list(experiments.items()):
+            for batch in sorted(batch for batch in self.state.experiments.get(candidate, {}) if batch < latest):
+                earlier = self.state.experiment(candidate, batch)
+                old = next((line for line in lines if not line.batch and _restates(line, earlier)), None)
+                if old and batch in restated:
+                    lines.remove(old)
+                    experiments.setdefault((candidate, batch), []).append(old)
+
+    def release_originals(self, experiments: Experiments) -> list[Entry]:
         """Free each candidate in whose place another was run, and let no run's result stand under two candidates."""
         entries = []
         for line, (planned, batch), run in self._moved:
@@ -80,13 +97,17 @@ class Placer:
     def _unnamed(self, line: Line) -> str:
         own_id = line.cells.get(self.matcher.id or "")
         rows = () if own_id else self.matcher.by_features(line.cells)
+        missing = [name for name in self.kinds if name not in line.cells]
+        if len(rows) and missing and self.unread:
+            problem = f"it has no '{missing[0]}', which may be what '{self.unread[0]}' holds"
+            raise Unmatched(f"{problem}: rename or delete that column, or add `candidate`")
         if len(rows):
             row = self.matcher.only(rows, lambda name: line.batch in self.state.experiments.get(name, {}))
             return self.pool.ids([row])[0]
         if not self.options.as_run:
             what = f"the id '{own_id}'" if own_id else "these feature values"
             raise Unmatched(f"no candidate has {what}: mend the row, or record it as a new one with --as-run")
-        if missing := [name for name in self.kinds if name not in line.cells]:
+        if missing:
             raise Unmatched(f"a new candidate needs the columns {', '.join(missing)}")
         return self._add({name: line.cells.get(name, "") for name in self.pool.columns})
 
@@ -106,3 +127,8 @@ class Placer:
         candidate = added_id(len(self.pool) + len(self.added) + 1, cells)
         self.added[candidate] = dict(cells)
         return candidate
+
+
+def _restates(line: Line, experiment: Experiment) -> bool:
+    held = [any(same_value(value, old) for old in experiment.values(name)) for name, value in line.values.items()]
+    return bool(held) and all(held)

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from advisor.arrays import Ints
-from advisor.campaign.settings import Settings
+from advisor.campaign.settings import OUR_COLUMNS, Settings
 from advisor.campaign.steps import Init
 from advisor.errors import AdvisorError
-from advisor.tables.cells import numbers
+from advisor.tables.cells import fold, numbers
 from advisor.tables.reader import read_table
 
 RESTORE = "Restore it from git or a backup. `advisor add` and `advisor exclude` are the ways to change the pool."
@@ -28,6 +28,8 @@ def added_id(number: int, cells: Mapping[str, str]) -> str:
 
 
 def file_digest(path: Path) -> str:
+    if not path.is_file():
+        raise AdvisorError(f"{path} is missing.", remedy="Restore it from git or a backup.")
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -52,10 +54,11 @@ class PoolFile:
         columns = self.init.column_digests if untouched else self.cells.columns
         named = [*settings.features, *filter(None, [settings.id])]
         problems = [f"'{name}' is named in campaign.toml but is not a column" for name in named if name not in columns]
+        ours = {fold(name) for name in [*OUR_COLUMNS[1:], *(outcome.name for outcome in settings.outcomes)]}
         problems += [
-            f"'{outcome.name}' is an outcome: results go in through `advisor ingest`"
-            for outcome in settings.outcomes
-            if outcome.name in columns
+            f"'{name}' is a column of the sheets: results go in through `advisor ingest`"
+            for name in columns
+            if fold(name) in ours
         ]
         if problems:
             raise AdvisorError(f"{self.path} and campaign.toml disagree:", problems, "Undo the edit to either file.")

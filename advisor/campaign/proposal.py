@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -52,8 +53,8 @@ def plan_batch(
     """The step that would record the batch, and the batch as the user gets it."""
     from advisor.strategy.batch import propose
 
-    if not (0 if repeat else 1) <= size <= MAX_BATCH:
-        raise AdvisorError(f"A batch holds from 1 to {MAX_BATCH:,} experiments, not {size:,}.")
+    if not isinstance(size, Integral) or not (0 if repeat else 1) <= size <= MAX_BATCH:
+        raise AdvisorError(f"A batch holds from 1 to {MAX_BATCH:,} experiments, not {size}.")
     if goal not in ("map", "find"):
         raise unknown("goal", goal, ["map", "find"])
     if goal == "find":

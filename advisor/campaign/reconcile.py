@@ -1,22 +1,66 @@
 """What a sheet's rows add to an experiment that may already have results."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 
-from advisor.campaign.lines import Line, Mark, Problems
-from advisor.campaign.outcome import Outcome
-from advisor.campaign.state import Claims, Experiment
+from advisor.campaign.lines import Experiments, Line, Mark, Options, Problems
+from advisor.campaign.outcome import Outcome, same_value
+from advisor.campaign.state import Claims, Experiment, State
 from advisor.campaign.steps import Entry, Ingest, Reading, Source
+
+
+def reconcile(
+    state: State,
+    outcomes: Sequence[Outcome],
+    experiments: Experiments,
+    source: Source,
+    options: Options,
+    problems: Problems,
+) -> tuple[list[Entry], "Reconciler"]:
+    """What is new in a sheet. With `replicate`, the question is which of its rows only restate the record."""
+
+    def attempt(restated: Callable[[Ingest], bool]) -> tuple[list[Entry], Reconciler]:
+        reconciler = Reconciler(outcomes, problems, options.correct, digest, restated)
+        entries = (reconciler.entry(state.experiment(*key), lines) for key, lines in experiments.items())
+        return [entry for entry in entries if entry], reconciler
+
+    digest = _digest(experiments) if options.replicate else ""
+    standing = [step.action for step in state.steps if step.name not in state.undone]
+    seen_before = any(isinstance(action, Ingest) and action.replicate == digest for action in standing)
+    if not digest or seen_before or _lists_every_replicate(state, outcomes, experiments):
+        return attempt(lambda action: True)
+    entries, reconciler = attempt(lambda action: source.name != "" and action.source.name == source.name)
+    return (entries, reconciler) if any(entry.readings for entry in entries) else attempt(lambda action: False)
+
+
+def _digest(experiments: Experiments) -> str:
+    results = sorted((key, sorted(line.values.items())) for key, lines in experiments.items() for line in lines)
+    return hashlib.sha256(repr([each for each in results if each[1]]).encode()).hexdigest()[:12]
+
+
+def _lists_every_replicate(state: State, outcomes: Sequence[Outcome], experiments: Experiments) -> bool:
+    """Whether the sheet has some experiment twice, and all that is on record for those that it has."""
+    given = [
+        (outcome, filled, state.experiment(*key).readings.get(outcome.name, {}))
+        for key, lines in experiments.items()
+        for outcome in outcomes
+        if (filled := [line for line in lines if outcome.name in line.values])
+    ]
+    has_repeats = any(len(lines) > 1 for _, lines, _ in given)
+    return has_repeats and all(
+        len(_unaccounted(outcome, lines, held)[1]) == len(held) for outcome, lines, held in given
+    )
 
 
 @dataclass
 class Reconciler:
     outcomes: Sequence[Outcome]
-    source: Source
     problems: Problems
-    correct: bool = False
-    replicate: bool = False
-    resumed: bool = True  # with `replicate`: rows already recorded from a file of this name are not new
+    correct: bool
+    replicate: str  # the digest of a sheet of replicates
+    restated: Callable[[Ingest], bool]  # whether such a sheet may be restating this step's results
     changed: set[int] = field(default_factory=set)  # the rows that brought something new
 
     def entry(self, experiment: Experiment, lines: list[Line]) -> Entry | None:
@@ -46,7 +90,7 @@ class Reconciler:
         held = experiment.readings.get(outcome.name, {})
         values = [line.values[outcome.name] for line in lines]
         if len(held) <= 1:
-            if not all(outcome.same(value, values[0]) for value in values):
+            if not all(same_value(value, values[0]) for value in values):
                 listed = ", ".join(f"'{value}' in row {line.number}" for value, line in zip(values, lines, strict=True))
                 problem = f"{experiment.candidate} has different results ({listed}): if both are real, use --replicate"
                 self.problems.add(lines[0].number, problem)
@@ -72,19 +116,17 @@ class Reconciler:
 
     def _replicates(self, experiment: Experiment, outcome: Outcome, lines: list[Line]) -> list[Reading]:
         held = experiment.readings.get(outcome.name, {})
-        new, _ = _unaccounted(outcome, lines, {key: claims for key, claims in held.items() if self._from_here(claims)})
-        keys = [f"{self.source.sha256[:8]}-{line.number}" for line in new]
-        if keys and not held:
-            keys[0] = ""
-        return [self._reading(outcome, line, key) for line, key in zip(new, keys, strict=True) if key not in held]
-
-    def _from_here(self, claims: Claims) -> bool:
-        actions = [step.action for step in claims.values() if isinstance(step.action, Ingest)]
-        return any(
-            (action.replicate and action.source.sha256 == self.source.sha256)
-            or (self.resumed and self.source.name != "" and action.source.name == self.source.name)
-            for action in actions
-        )
+        restated = {
+            key: claims
+            for key, claims in held.items()
+            if any(isinstance(step.action, Ingest) and self.restated(step.action) for step in claims.values())
+        }
+        new, _ = _unaccounted(outcome, lines, restated)
+        keys = chain([] if held else [""], (f"{self.replicate}-{number}" for number in count(1)))
+        return [
+            self._reading(outcome, line, key)
+            for line, key in zip(new, (k for k in keys if k not in held), strict=False)
+        ]
 
     def _reading(self, outcome: Outcome, line: Line, replicate: str, replaces: Claims | None = None) -> Reading:
         self.changed.add(line.number)
@@ -120,7 +162,7 @@ def _unaccounted(outcome: Outcome, lines: list[Line], held: dict[str, Claims]) -
     left, paired = [], set[str]()
     for line in lines:
         for key, claims in held.items():
-            if key not in paired and any(outcome.same(line.values[outcome.name], value) for value in claims):
+            if key not in paired and any(same_value(line.values[outcome.name], value) for value in claims):
                 paired.add(key)
                 break
         else:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import Field, NonNegativeInt, ValidationError, model_validator
+from pydantic import Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
 
 from advisor.campaign.outcome import Outcome
 from advisor.campaign.steps import Frozen
@@ -25,7 +25,7 @@ HEADING = (
 
 
 class Settings(Frozen):
-    format: int
+    format: PositiveInt
     seed: NonNegativeInt
     model: str
     sampler: str

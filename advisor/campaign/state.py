@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from advisor.campaign.history import undone
+from advisor.campaign.outcome import same_value
 from advisor.campaign.steps import UNPLANNED, Entry, Exclude, Guess, Ingest, Init, Next, Step
 from advisor.errors import AdvisorError
 
@@ -49,6 +50,7 @@ class State:
         self.skipped: set[str] = set()  # since the latest batch
         self.new_classes: dict[str, list[str]] = {}
         self.intact_batches: list[Step] = []  # those proposed from results that all still stand
+        self.removed: dict[str, str] = {}  # candidates whose addition was undone, and the step that added each
         self._reading_count = 0
         for step in steps:
             self._apply(step, stands=step.name not in self.undone)
@@ -144,9 +146,13 @@ class State:
         for reading in entry.readings:
             replicates = experiment.readings.setdefault(reading.outcome, {})
             before = replicates.pop(reading.replicate, {})
-            claims = {value: source for value, source in before.items() if value not in reading.replaces}
-            if reading.value:
-                claims.setdefault(reading.value, step)
+            claims = {
+                value: source
+                for value, source in before.items()
+                if not any(same_value(value, replaced) for replaced in reading.replaces)
+            }
+            if reading.value and not any(same_value(reading.value, value) for value in claims):
+                claims[reading.value] = step
             if claims:
                 replicates[reading.replicate] = claims
             self._reading_count += bool(claims) - bool(before)
@@ -158,14 +164,13 @@ class State:
         """Undoing an addition takes its candidates away, but for any that a standing result belongs to."""
         tried = {experiment.candidate for experiment in self if experiment.stage in ("measured", "failed")}
         added: dict[str, dict[str, str]] = {}
-        gone: set[str] = set()
         for step in self.steps:
             for candidate, cells in step.action.added.items() if isinstance(step.action, Ingest) else ():
                 if step.name not in self.undone or candidate in tried:
                     added.setdefault(candidate, cells)
                 else:
-                    gone.add(candidate)
-        for candidate in gone - added.keys():
+                    self.removed[candidate] = step.name
+        for candidate in self.removed.keys() - added.keys():
             self.experiments.pop(candidate, None)
             self.excluded.discard(candidate)
             self.skipped.discard(candidate)

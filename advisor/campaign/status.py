@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from advisor.campaign.outcome import Outcome
+from advisor.campaign.outcome import Outcome, same_value
 from advisor.campaign.snapshot import Snapshot
 from advisor.campaign.state import Experiment
 from advisor.campaign.steps import Next
@@ -31,6 +31,7 @@ class Round:
 class Status:
     candidates: int
     measured: int  # candidates with a result
+    incomplete: int  # measured experiments that lack some of several outcomes
     pending: int
     failed: int
     excluded: int
@@ -65,6 +66,10 @@ def status_of(snapshot: Snapshot, now: Assessment) -> Status:
     return Status(
         candidates=len(snapshot.pool),
         measured=len(measured),
+        incomplete=sum(
+            not all(experiment.values(outcome.name) for outcome in snapshot.outcomes)
+            for experiment in state.at_stage("measured")
+        ),
         pending=len(state.at_stage("pending")),
         failed=len(failed - measured),
         excluded=len(state.excluded),
@@ -88,7 +93,7 @@ def came_true(experiment: Experiment, outcome: Outcome) -> bool | None:
     if not (guess and values):
         return None
     if outcome.classes:
-        return outcome.same(str(guess.value), values[0])
+        return same_value(str(guess.value), values[0])
     number, censored = outcome.encode(values[0])
     if not isinstance(target, Window):
         return None

@@ -75,7 +75,7 @@ class Ingest(Frozen):
 
     kind: Literal["ingest", "add"]
     source: Source
-    replicate: bool = False
+    replicate: str = ""  # with --replicate, a digest of the results given, so that they count once
     new_classes: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     added: dict[str, dict[str, str]] = Field(default_factory=dict)
     entries: tuple[Entry, ...] = ()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from advisor.cli.options import Directory, DryRun, Force, Sheet, command, open_campaign, shown
+from advisor.cli.options import Directory, DryRun, Force, NewClass, Sheet, command, open_campaign, shown
 from advisor.cli.output import JsonFlag, emit_json, say, show_frame, show_table
 
 if TYPE_CHECKING:
@@ -113,7 +113,7 @@ def ingest(
     correct: Annotated[bool, typer.Option("--correct", help="Replace results that the file gives otherwise.")] = False,
     replicate: Annotated[bool, typer.Option("--replicate", help="Keep the rows as further replicates.")] = False,
     as_run: Annotated[bool, typer.Option("--as-run", help="Record changed conditions as new candidates.")] = False,
-    new_class: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A class that has turned up.")] = None,
+    new_class: NewClass = None,
     sheet: Sheet = None,
     dry_run: DryRun = False,
     directory: Directory = None,

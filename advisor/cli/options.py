@@ -17,6 +17,7 @@ Force = Annotated[
     bool, typer.Option("--force", help="Write over a file of your own. Results not yet ingested are safe.")
 ]
 Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet to read, in a workbook with several.")]
+NewClass = Annotated[list[str] | None, typer.Option(metavar="NAME", help="A class that has turned up.")]
 SkipInvalid = Annotated[
     bool, typer.Option("--skip-invalid", help="Leave out rows with a number, SMILES or formula that can't be read.")
 ]

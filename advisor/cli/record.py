@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from advisor.cli.loop import show_receipt
-from advisor.cli.options import Directory, DryRun, Sheet, SkipInvalid, open_campaign
+from advisor.cli.options import Directory, DryRun, NewClass, Sheet, SkipInvalid, open_campaign
 from advisor.cli.output import JsonFlag, emit_json, say, show_table
 
 
@@ -46,13 +46,15 @@ def add(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(help="A table with the pool's feature columns.")],
     sheet: Sheet = None,
+    new_class: NewClass = None,
     skip_invalid: SkipInvalid = False,
     dry_run: DryRun = False,
     directory: Directory = None,
     json: JsonFlag = False,
 ) -> None:
     """Add candidates to the pool, with any results that the file holds."""
-    receipt = open_campaign(context, directory).add(file, sheet=sheet, skip_invalid=skip_invalid, dry_run=dry_run)
+    campaign = open_campaign(context, directory)
+    receipt = campaign.add(file, sheet=sheet, new_class=new_class or (), skip_invalid=skip_invalid, dry_run=dry_run)
     if json:
         return emit_json(receipt)
     show_receipt(receipt, dry_run)

@@ -31,6 +31,9 @@ def status(context: typer.Context, at: At = None, directory: Directory = None, j
     for label, candidates in list(now.pending_batches.items())[-RECENT:]:
         more = f" and {len(candidates) - RECENT} more" if len(candidates) > RECENT else ""
         say(f"Pending in {label}: {', '.join(candidates[:RECENT])}{more}")
+    if now.incomplete:
+        export = command(campaign, "results --out so-far.xlsx")
+        say(f"Measured but lacking some outcome: {now.incomplete}. For a sheet to complete and ingest: {export}")
     _show_accuracy(now)
     say(now.advice, "bold")
     if at is None:
@@ -41,9 +44,10 @@ def status(context: typer.Context, at: At = None, directory: Directory = None, j
 def _show_accuracy(now: "Status") -> None:
     by_f1 = now.estimated_f1 is not None
     if rounds := [each for each in now.rounds if each.estimated_f1 or each.estimated_error][-RECENT:]:
+        tested = "Predictions that came true" * any(each.predicted for each in rounds)
         say()
         show_table(
-            ["Before batch", "Measured", "Estimated F1" if by_f1 else "Estimated error", "Predictions that came true"],
+            ["Before batch", "Measured", "Estimated F1" if by_f1 else "Estimated error", tested],
             [
                 (
                     each.batch,
@@ -54,7 +58,7 @@ def _show_accuracy(now: "Status") -> None:
                 for each in rounds
             ],
         )
-        if any(each.predicted for each in rounds):
+        if tested:
             say("Picks are the most doubtful candidates, so fewer come true than over the whole map.", "dim")
     say()
     estimates = {
@@ -65,7 +69,12 @@ def _show_accuracy(now: "Status") -> None:
         if interval:
             say(f"Estimated {what}: {value:{form}} (80% interval {interval[0]:{form}} to {interval[1]:{form}})")
     if not any(interval for _, interval, _ in estimates.values()):
-        say("No accuracy can be claimed " + ("while only one class has been seen." if now.measured else "yet."))
+        why = (
+            "until each outcome has been both met and missed"
+            if len(now.results) > 1
+            else "while only one class has been seen"
+        )
+        say(f"No accuracy can be claimed {why if now.measured else 'yet'}.")
 
 
 def _number(value: float | None, form: str) -> str:

@@ -32,7 +32,9 @@ def test_the_other_half_of_a_usual_pair_is_a_class_too(tmp_path, seen, classes):
     [
         (["a", "b"] * 3, {}, "benchmark --pool"),
         ([0.2, 0.7], {}, "looks like measurements"),
+        ([12, 85, 40], {}, "looks like measurements"),
         (["a", "#N/A"], {}, "row 2"),
+        (["yes", "no", "failed"], {}, "row 3"),
         (["a", "b"], {"classes": ["a", "c"]}, "row 2"),
         ([], {"classes": ["a", "A "]}, "one class twice"),
         ([], {"below": 1, "above": 2}, "empty window"),
@@ -116,6 +118,9 @@ def test_several_outcomes_may_be_filled_in_apart_and_give_a_joint_chance(tmp_pat
         measured = lab.run(batch)
         campaign.ingest(batch.assign(dissolves=measured["dissolves"]))
         assert campaign.ingest(batch.assign(**measured)).results == 20
+    campaign.ingest(campaign.next(2).assign(dissolves="yes"))
+    assert campaign.status().incomplete == 2
+    campaign.undo()
     predicted = campaign.predict()
     chances = predicted.filter(regex="_p_target|_p_yes")
     assert chances.shape[1] == 3
@@ -139,3 +144,16 @@ def test_hits_need_a_wanted_class(tmp_path):
 def test_an_axis_of_a_grid_is_a_feature_however_much_it_looks_like_an_id(tmp_path):
     campaign = Campaign.create(tmp_path / "c", grid=["sample=a,b,c,d", "atm=1"], outcome="y")
     assert campaign.snapshot().settings.features == {"sample": "category"}
+
+
+@pytest.mark.parametrize("narrowing", [{"sample": 5}, {"where": "x > 90"}])
+def test_narrowing_a_pool_keeps_its_results(tmp_path, narrowing):
+    pool = pd.DataFrame({"x": np.arange(100) + 0.5, "y": ["yes", "no"] * 5 + ["NA"] * 90})
+    status = Campaign.create(tmp_path / "c", pool=pool, outcome="y", **narrowing).status()
+    assert status.measured == 10 < status.candidates <= 20
+
+
+def test_results_under_a_longer_name_do_not_become_a_feature(tmp_path):
+    pool = pd.DataFrame({"x": X, "CO2 uptake (g/kg)": [3.5, 4.5, None, None, None, None]})
+    with pytest.raises(AdvisorError, match=r"--outcome 'CO2 uptake \(g/kg\)'"):
+        Campaign.create(tmp_path / "c", pool=pool, outcome="uptake", above=4)

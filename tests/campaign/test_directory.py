@@ -182,3 +182,34 @@ def test_no_command_writes_over_the_users_file_unasked_or_ever_over_the_record(g
     gel.predict(out=mine, force=True)
     gel.predict(out=mine)
     assert len(pd.read_csv(mine)) == 33
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(",,,\n", ",yes,,cloudy, then clear\n"), ("gels,status,notes\n", "gels (y/n),status,notes\n")],
+)
+def test_a_sheet_that_cannot_be_read_is_not_taken_for_an_empty_one(gel, old, new):
+    path = gel.propose(3).sheets[0]
+    text = path.read_text().replace(old, new, 1).replace(",,,\n", ",no,,\n")
+    path.write_text(text)
+    with pytest.raises(AdvisorError, match="not in the record"):
+        gel.sheet(force=True)
+    assert path.read_text() == text
+
+
+def test_a_sheet_with_typing_in_the_pools_columns_is_the_users_file(gel):
+    proposal = gel.propose(3)
+    proposal.batch.assign(T=305).to_csv(proposal.sheets[0], index=False)
+    with pytest.raises(AdvisorError, match="--force"):
+        gel.sheet()
+
+
+def test_merged_copies_that_spell_a_result_differently_agree(tmp_path):
+    ours = Campaign.create(tmp_path / "c", grid="x=0:1:9", outcome="y", below=1)
+    batch = ours.next(1)
+    theirs = copy_of(ours)
+    for campaign, third in ((ours, 1 / 3), (theirs, 0.333333)):
+        campaign.ingest(batch.assign(y=third))
+        campaign.ingest(batch.assign(y=0.5, notes=str(third)), replicate=True)
+    merge(theirs, ours)
+    assert ours.status().results == {"y": 2}

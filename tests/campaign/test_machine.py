@@ -23,6 +23,7 @@ class Rules:
     marks: dict = field(default_factory=dict)  # (candidate, batch) -> pending, failed or skip
     excluded: set = field(default_factory=set)
     skipped: set = field(default_factory=set)
+    replicated: set = field(default_factory=set)  # the same table of replicates counts once
 
     def marked(self, mark):
         return {key for key, given in self.marks.items() if given == mark and key not in self.results}
@@ -33,7 +34,7 @@ class Commands(RuleBasedStateMachine):
         super().__init__()
         self.folder = Path(tempfile.mkdtemp())
         self.campaign = Campaign.create(self.folder / "c", grid="x=0:7:8", outcome="y")
-        self.now, self.earlier, self.proposed, self.serial = Rules(), [], [], 0
+        self.now, self.earlier, self.proposed = Rules(), [], []
 
     def teardown(self):
         shutil.rmtree(self.folder)
@@ -42,8 +43,7 @@ class Commands(RuleBasedStateMachine):
         self.earlier.append(copy.deepcopy(self.now))
 
     def row(self, key, **cells):
-        self.serial += 1
-        return pd.DataFrame([{"candidate": key[0], "batch": key[1], "serial": self.serial, **cells}])
+        return pd.DataFrame([{"candidate": key[0], "batch": key[1], **cells}])
 
     @rule(size=st.integers(1, 3), repeat=st.none() | st.sampled_from(CANDIDATES))
     def next(self, size, repeat):
@@ -75,10 +75,13 @@ class Commands(RuleBasedStateMachine):
                 self.campaign.ingest(self.row(key, y=value), **options)
             return
         receipt = self.campaign.ingest(self.row(key, y=value), **options)
-        assert (receipt.step is None) == (value in held and flag != "replicate")
+        assert (receipt.step is None) == (
+            value in held and (flag != "replicate" or (key, value) in self.now.replicated)
+        )
         if receipt.step:
             self.step()
             self.now.results[key] = [*held, value] if flag == "replicate" else [value]
+            self.now.replicated |= {(key, value)} if flag == "replicate" else set()
 
     @precondition(lambda self: self.now.marked("pending"))
     @rule(data=st.data(), status=st.sampled_from(["failed", "skip", ""]))

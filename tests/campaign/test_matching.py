@@ -168,3 +168,16 @@ def test_names_that_differ_only_in_case_or_look_like_numbers_stay_themselves(tmp
         recorded(campaign, candidate=["C00001"], site=["CO"])
     recorded(campaign, candidate=["C00003"])
     assert list(campaign.results()["site"]) == ["1.10"]
+
+
+def test_a_feature_under_an_unknown_header_is_not_passed_over(tmp_path):
+    pool = pd.DataFrame({"T": [300.5, 310.5, 320.5, 330.5], "s": ["a", "b", "a", "b"]})
+    campaign = Campaign.create(tmp_path / "c", pool=pool, outcome="ok")
+    with pytest.raises(AdvisorError, match="no 's', which may be what 'solvent' holds"):
+        recorded(campaign, T=[300.5], solvent=["b"])
+
+
+def test_an_edit_in_the_pools_own_status_column_leaves_it_the_users(tmp_path):
+    pool = pd.DataFrame({"x": [1.5, 2.5, 3.5, 4.5], "status": "new"})
+    campaign = Campaign.create(tmp_path / "c", pool=pool, outcome="ok")
+    assert campaign.ingest(pool.assign(status=["made", "new", "new", "new"], ok=["yes", "", "", ""])).results == 1

@@ -148,12 +148,13 @@ def test_replicates_from_another_file_are_all_kept_agreeing_or_not(gel, tmp_path
     assert gel.ingest(tmp_path / "friday.csv", replicate=True).results == 3
 
 
-def test_a_replicate_row_added_to_an_ingested_sheet_does_not_count_the_others_twice(gel, tmp_path):
-    sheet, path = gel.next(3).assign(gels="yes"), tmp_path / "sheet.csv"
-    sheet.to_csv(path, index=False)
+def test_one_value_changed_on_an_ingested_sheet_is_one_replicate(gel, tmp_path):
+    sheet, path = gel.next(3), tmp_path / "sheet.csv"
+    sheet.assign(gels="yes").to_csv(path, index=False)
     gel.ingest(path)
-    pd.concat([sheet, sheet.head(1)]).to_csv(path, index=False)
+    sheet.assign(gels=["no", "yes", "yes"]).to_csv(path, index=False)
     assert gel.ingest(path, replicate=True).results == 1
+    assert gel.ingest(path, replicate=True).step is None
 
 
 def test_one_of_several_replicates_is_corrected_by_listing_them_all(gel):
@@ -311,3 +312,43 @@ def test_mending_what_was_run_never_counts_the_run_twice(gel, mended):
     gel.ingest(sheet, as_run=True, correct=True)
     assert list(gel.results()["T"]) == list(sheet["T"])
     assert gel.ingest(sheet).step is None
+
+
+@pytest.mark.parametrize("first, second", [(None, None), ("s.csv", "s.csv"), ("s.csv", "copy.csv")])
+def test_a_sheet_that_gains_a_replicate_row_counts_once_however_it_comes_back(gel, tmp_path, first, second):
+    def saved(frame, name):
+        if name:
+            frame.to_csv(tmp_path / name, index=False)
+        return tmp_path / name if name else frame
+
+    sheet = gel.next(4).assign(gels="yes")
+    gel.ingest(saved(sheet, first))
+    longer = pd.concat([sheet, sheet.head(1).assign(gels="no")])
+    for version in (longer, longer, longer.assign(notes="checked")):
+        gel.ingest(saved(version, second), replicate=True)
+        assert gel.status().results == {"gels": 5}
+
+
+def test_a_running_log_does_not_answer_a_repeat_with_its_old_row(gel, run_gel):
+    batch = gel.next(4)
+    log = run_gel(batch)[["T", "solvent", "gels"]]
+    gel.ingest(log)
+    gel.next(0, repeat=batch["candidate"][0])
+    assert gel.ingest(log).step is None
+    longer = pd.concat([log, log.head(1)])
+    assert (gel.ingest(longer).results, gel.status().pending) == (1, 0)
+    assert gel.ingest(longer).step is None
+
+
+def test_adding_the_pools_own_table_again_changes_nothing_despite_twins_and_rounding(tmp_path):
+    pool = pd.DataFrame({"x": [1 / 3, 1 / 3, 2 / 30, 0.5], "y": ["yes", "no", "", ""]})
+    campaign = Campaign.create(tmp_path / "c", pool=pool, outcome="y")
+    assert campaign.add(pool.round(6)).step is None
+    assert campaign.add(pd.DataFrame({"x": [0.7], "y": ["sol"]}), new_class="sol").results == 1
+
+
+def test_a_result_for_a_candidate_whose_addition_was_undone_names_the_way_back(gel):
+    receipt = gel.add(pd.DataFrame({"T": [400], "solvent": "water"}))
+    gel.undo()
+    with pytest.raises(AdvisorError, match=f"{receipt.step} was undone"):
+        gel.ingest(pd.DataFrame({"candidate": receipt.added, "gels": "yes"}))
