@@ -39,8 +39,7 @@ class ClassFit:
         members = [*map(_from_processes, self.processes), _from_forest(forest, len(seen))]
         self.weights = stack(np.array([held_out[labels, np.arange(len(rows))] for _, held_out in members]))
         self.chances = np.tensordot(self.weights, [pool for pool, _ in members], axes=1).T
-        sizes = best_rule(self.chances).sizes
-        self.costs = sizes.min() / sizes  # in macro F1, a mistake counts for more in a small class
+        self.rule = best_rule(self.chances)
         probabilities = np.zeros((len(features), results.target.count))
         probabilities[:, seen] = self.chances
         self.prediction = Prediction(probabilities, seen[cautious_calls(self.chances, len(rows))])
@@ -52,19 +51,30 @@ class ClassFit:
         witnesses, counts = draw_witnesses(self._risk(request), request)
         if request.relevance is not None:
             counts = counts * request.relevance[witnesses]
-        chances = self.chances[np.r_[options, witnesses]]
-        stakes = np.outer(self.costs, counts)
+        chances, cuts = self.chances[np.r_[options, witnesses]], self._cuts()
+        stakes = counts / self.rule.sizes[:, None] * self.rule.sizes.min()
         doubts = (chances * (1 - chances))[len(options) :, self.latent].T * stakes[self.latent]
         studied = [(at, self.latent[at]) for at in np.argsort(-doubts.sum(axis=1))[:STUDIED]]
         members: list[list[Outlook]] = [
-            [ClassOutlook(processes[at], options, witnesses, stakes[label], chances[:, label]) for at, label in studied]
+            [
+                ClassOutlook(processes[at], options, witnesses, stakes[label], chances[:, label], cuts[label])
+                for at, label in studied
+            ]
             for processes in self.processes
         ]
         return Lookahead(members, self.weights[:-1])
 
+    def _cuts(self) -> Floats:
+        """The chance at which each class starts to be called, against a typical rival; held near even odds."""
+        f1, sizes = self.rule.f1, self.rule.sizes
+        rival_size = (sizes @ sizes - sizes**2) / (sizes.sum() - sizes)
+        rival_f1 = (sizes @ f1 - sizes * f1) / (sizes.sum() - sizes)
+        return ((f1 * rival_size + (2 - rival_f1) * sizes) / (2 * (sizes + rival_size))).clip(0.35, 0.65)
+
     def _risk(self, request: Request) -> Floats:
         """The expected cost of each candidate's call being wrong."""
-        risk = np.minimum(self.chances, 1 - self.chances) @ self.costs
+        cuts = self._cuts()
+        risk = np.minimum(self.chances * (1 - cuts), (1 - self.chances) * cuts) @ (1 / self.rule.sizes)
         risk[self.rows] = 0
         return risk if request.relevance is None else risk * request.relevance
 

@@ -15,11 +15,11 @@ WITNESSES = 500  # doubtful candidates that stand for the whole pool
 
 
 def draw_shortlist(risk: Floats, free: Ints, request: Request) -> Ints:
-    """Draw without replacement, in proportion to the square of the risk (the Gumbel top-k trick)."""
+    """Draw without replacement, in proportion to the risk (the Gumbel top-k trick)."""
     count = OPTIONS + 2 * request.size
     if len(free) <= count:
         return free
-    keys = 2 * np.log(risk[free] + 1e-12) + request.rng.gumbel(size=len(free))
+    keys = np.log(risk[free] + 1e-12) + request.rng.gumbel(size=len(free))
     return free[np.sort(np.argpartition(-keys, count)[:count])]
 
 
@@ -60,9 +60,11 @@ class Outlook:
 class ClassOutlook(Outlook):
     """The process gives the covariances; the mean is set so as to give the blend's `chance` of the class."""
 
-    def __init__(self, process: Process, options: Ints, witnesses: Ints, counts: Floats, chance: Floats) -> None:
+    def __init__(
+        self, process: Process, options: Ints, witnesses: Ints, counts: Floats, chance: Floats, cut: float
+    ) -> None:
         super().__init__(process, options, witnesses)
-        self.counts = counts
+        self.counts, self.cut = counts, cut
         self.mean = ndtri(chance.clip(1e-4, 1 - 1e-4)) * np.sqrt(self.variance + self.noise)
 
     def precision(self) -> Floats:
@@ -75,10 +77,12 @@ class ClassOutlook(Outlook):
     def scores(self) -> Floats:
         """The squared share of each witness's variance removed, weighted by its doubt; times the option's own risk."""
         total = self.variance[self.witnesses] + self.noise
-        doubt = self.counts * np.exp(-(self.mean[self.witnesses] ** 2) / total) / total**2
+        z = self.mean[self.witnesses] / np.sqrt(total)
+        doubt = self.counts * np.exp(-0.5 * z * z - 0.5 * (z - ndtri(self.cut)) ** 2) / total**2
         fourth = np.square(self.across)
         told = self.precision() ** 2 * (np.square(fourth, out=fourth) @ doubt.astype(np.float32))
-        return told * ndtr(-abs(self.mean[self.options]) / np.sqrt(self.variance[self.options] + self.noise))
+        chance = ndtr(self.mean[self.options] / np.sqrt(self.variance[self.options] + self.noise))
+        return told * np.minimum(chance / self.cut, (1 - chance) / (1 - self.cut))
 
 
 class NumberOutlook(Outlook):
