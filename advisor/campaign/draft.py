@@ -21,7 +21,6 @@ from advisor.features.encode import check_descriptors
 from advisor.features.levels import read_levels
 from advisor.pools.space import build_pool
 from advisor.pools.where import matches
-from advisor.strategy.mapping import check_target
 from advisor.tables.cells import fold
 from advisor.tables.reader import Table, read_table
 
@@ -116,10 +115,16 @@ def draft_campaign(
             levels={renamed.get(column, column): file for column, file in files.items()},
         )
     check_descriptors(settings.descriptors)
-    for each in outcomes:
-        check_target(model, each.target)
+    _check_model(model, outcomes)
     tables = {files[name]: read_levels(read_table(given), name, table.cells[name]) for name, given in described.items()}
     return Draft(settings, table, source, columns, renamed, tables, skipped)
+
+
+def _check_model(model: str, outcomes: Sequence[Outcome]) -> None:
+    from advisor.strategy.mapping import check_target
+
+    for outcome in outcomes:
+        check_target(model, outcome.target)
 
 
 def _columns(table: Table, names: Names) -> list[str]:
