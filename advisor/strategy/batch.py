@@ -54,8 +54,7 @@ def propose(
             scouts = _explore(current, count, free, taken, sampler, rng)
             free, size = free[~np.isin(free, scouts)], size - count
         if goal == "find":
-            free = rng.permutation(free)
-            picks = free[np.argsort(-current.p_target[free], kind="stable")[:size]]
+            picks = current.likeliest(rng.permutation(free), size)
         else:
             fit = fits[0] if len(current.outcomes) == 1 else JointFit(current)
             picks = believer_batch(fit, free, np.r_[pending, scouts], Request(size, rng)) if size else NO_ROWS

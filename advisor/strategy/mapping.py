@@ -14,7 +14,7 @@ from advisor.models import MODELS
 from advisor.models.blend.decision import best_rule
 from advisor.models.protocol import Classes, Fit, Prediction, Quantiles, Results, Target, Window
 from advisor.parallel import single_threaded
-from advisor.strategy.measured import as_measured, labels, unfitted
+from advisor.strategy.measured import as_measured, labels, quantile_window, unfitted
 
 DEFAULT_MODEL = "blend"
 TARGET_WORDS = {Classes: "classes", Window: "a number with a limit", Quantiles: "a quantile interval"}
@@ -36,6 +36,14 @@ class OutcomeMap:
     @property
     def p_target(self) -> Floats:
         return self.prediction.probabilities[:, self.wanted].sum(axis=1).clip(0, 1)
+
+    def margin(self, rows: Ints) -> Floats:
+        """How far inside a numeric target these rows are predicted to lie, in sd. Infinite if there is no telling."""
+        own, target = self.own, self.results.target
+        if isinstance(target, Classes) or own.mean is None or own.sd is None:
+            return np.full(len(rows), np.inf)
+        window = quantile_window(own, target) if isinstance(target, Quantiles) else target
+        return np.minimum(own.mean[rows] - window.low, window.high - own.mean[rows]) / own.sd[rows]
 
 
 @dataclass(frozen=True)
@@ -67,6 +75,11 @@ class Map:
             return np.all([np.isin(outcome.prediction.calls, outcome.wanted) for outcome in self.outcomes], axis=0)
         probabilities = np.c_[1 - self.p_target, self.p_target]
         return best_rule(probabilities).calls(probabilities) == 1
+
+    def likeliest(self, rows: Ints, count: int) -> Ints:
+        """The `count` of these rows most likely to meet the target, best first. Sure ones go by their least margin."""
+        margin = np.min([outcome.margin(rows) for outcome in self.outcomes], axis=0)
+        return rows[np.lexsort((-margin, -self.p_target[rows]))[:count]]
 
 
 def fit_map(features: Features, results: Sequence[Results], model: str, rng: Rng) -> Map:

@@ -114,3 +114,10 @@ def test_past_the_limit_of_results_a_rare_class_is_still_learnt_and_all_are_repo
     assert len(outcome.fit.rows) == 40
     assert outcome.own.calls[rare == 1].all()
     np.testing.assert_array_equal(outcome.prediction.calls, rare)
+
+
+def test_among_sure_hits_the_likeliest_lie_deepest_inside_the_target():
+    current = mapped(Results(Window(low=0.2), ROWS, HEIGHT[ROWS] + 0.05 * np.sin(40 * POINTS[ROWS, 0])))
+    sure = 40 + np.flatnonzero(current.p_target[40:] == 1)
+    assert len(sure) > 100
+    assert HEIGHT[current.likeliest(sure, 10)].min() > np.median(HEIGHT[sure])
