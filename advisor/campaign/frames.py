@@ -45,7 +45,7 @@ def best_rows(snapshot: Snapshot, current: "Map", count: int) -> Ints:
     untried = np.ones(len(snapshot.pool), dtype=bool)
     untried[current.measured] = untried[snapshot.pool.rows(snapshot.state.excluded | failed)] = False
     rows = np.flatnonzero(untried)
-    return rows[np.argsort(-current.p_target[rows], kind="stable")[:count]]
+    return current.likeliest(rows, count)
 
 
 def _typed_rows(snapshot: Snapshot, rows: Ints | slice) -> pd.DataFrame:
