@@ -1,6 +1,6 @@
 """How good a map is. Whatever model drew it, it is judged by the default model's probabilities.
 
-Cross-validation would mislead: the results were chosen for being hard. The constants here are median regressions on
+Cross-validation would mislead: the results were chosen for being hard. The constants here were fitted to
 replayed campaigns, which docs/method.md describes.
 """
 
@@ -9,7 +9,6 @@ from dataclasses import replace
 import numpy as np
 
 from advisor.arrays import Rng
-from advisor.features.matrix import Features
 from advisor.models.blend.decision import SAMPLE, expected_f1
 from advisor.models.blend.views import views
 from advisor.models.protocol import Classes, Quantiles
@@ -62,16 +61,20 @@ def _f1(current: Map, judge: Map) -> tuple[float, float, float]:
         return 1.0, 1.0, 1.0
     odds = np.log(max(expected, 0.05) / (CEILING - expected))
     if any(isinstance(outcome.results.target, Classes) for outcome in current.outcomes):
-        odds = _corrected(odds, current.features)
+        odds = _corrected(odds, current)
     margin = np.clip(0.27 + 0.22 * odds, 0.27, 1.1)
     f1, low, high = np.minimum(CEILING / (1 + np.exp(-odds - margin * np.array([0, -1, 1]))), 1).tolist()
     return f1, low, high
 
 
-def _corrected(odds: float, features: Features) -> float:
+def _corrected(odds: float, current: Map) -> float:
     """Labels leave the model too modest about clean boundaries in few dimensions, and too sure in many."""
-    dimensions = np.clip(len(views(features).scores) + len(views(features).bits), 1, 10)
-    return min(1.04 + 0.86 * odds + 0.12 * odds * abs(odds) - 0.45 * np.log(dimensions), -np.log(CEILING - 1))
+    pool = views(current.features)
+    dimensions = np.clip(len(pool.scores) + len(pool.bits), 1, 10)
+    odds = 1.04 + 0.86 * odds + 0.12 * odds * abs(odds) - 0.45 * np.log(dimensions)
+    if len(current.outcomes) == 1 and len(set(current.outcomes[0].results.values)) > 2:
+        odds = 1.3 * odds - 0.2  # each class's stray probability counts against the small ones
+    return min(odds, -np.log(CEILING - 1))
 
 
 def _error(outcome: OutcomeMap, judged: OutcomeMap, rng: Rng) -> float | None:

@@ -69,7 +69,6 @@ class Forest:
 
 def _grow(steps: Ints, targets: Floats, codes: Ints, seen: Bools, rng: Rng) -> Iterator[Level]:
     """`results` lists what is in each node of the level, node after node, and `sizes` says how many that is."""
-    results: Ints
     trees, sizes, results = np.arange(TREES), seen.sum(axis=1), np.nonzero(seen)[1]
     useful = np.flatnonzero(np.ptp(steps, axis=1) >= np.ptp(steps, axis=1).any())  # those that vary, if any do
     while len(trees):
@@ -77,9 +76,9 @@ def _grow(steps: Ints, targets: Floats, codes: Ints, seen: Bools, rng: Rng) -> I
         answers = codes[results[firsts + rng.integers(sizes)]]
         mixed = np.logical_or.reduceat(codes[results] != answers.repeat(sizes), firsts)
         results, sizes = results[mixed.repeat(sizes)], sizes[mixed]
-        features = useful[rng.integers(len(useful), size=(min(len(useful), TRIED), len(sizes)))]
-        features[0] = _telling_apart(steps, results[sizes.cumsum() - sizes], results[sizes.cumsum() - 1], rng)
-        features, thresholds, parted = _best_splits(steps, targets, results, sizes, features, rng)
+        drawn = useful[rng.integers(len(useful), size=(min(len(useful), TRIED), len(sizes)))]
+        drawn[0] = _telling_apart(steps, results[sizes.cumsum() - sizes], results[sizes.cumsum() - 1], rng)
+        features, thresholds, parted = _best_splits(steps, targets, results, sizes, drawn, rng)
         results, sizes = results[parted.repeat(sizes)], sizes[parted]
         splits = mixed.copy()
         splits[mixed] = parted
