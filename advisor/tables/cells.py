@@ -77,6 +77,8 @@ def as_text(frame: pd.DataFrame) -> pd.DataFrame:
 def text_of(column: pd.Series) -> pd.Series:
     if isinstance(column.dtype, pd.StringDtype):
         return (column.fillna("") if column.hasnans else column).astype("str")
+    if isinstance(column.dtype, pd.SparseDtype):
+        return text_of(column.sparse.to_dense())
     if column.dtype.kind in "iuf":
         text = pc.cast(pa.array(column, from_pandas=True), pa.large_string()).fill_null("")
         return pd.Series(text, index=column.index, dtype="str")

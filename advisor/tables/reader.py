@@ -1,5 +1,6 @@
 """The one way in for a table, whatever saved it."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -46,6 +47,11 @@ def read_table(
     if isinstance(source, pd.DataFrame):
         name = "the DataFrame"
         return Table(name, _clean(read_frame(source, name), name, expect, verbatim))
+    if not isinstance(source, str | os.PathLike):
+        raise AdvisorError(
+            f"A table must be a path or a pandas DataFrame, not a {type(source).__name__}.",
+            remedy="Wrap it in pandas.DataFrame(...), with a name for each column.",
+        )
     path = Path(source).expanduser()
     block = _read_file(path, sheet, expect)
     if block is None:

@@ -24,7 +24,7 @@ from advisor.errors import AdvisorError, unknown
 from advisor.tables.cells import fold, spell
 from advisor.tables.extent import check_extent
 from advisor.tables.layout import HEAD_ROWS, Block, Row, find_header, matching, stack
-from advisor.tables.percent import percent_cells
+from advisor.tables.markup import Markup, read_markup
 
 NUMERIC = "\x00"  # leads a cell that was stored as a number, on its way through `stack`; XML can't hold it
 
@@ -51,7 +51,7 @@ def read_workbook(path: Path, sheet: str | None, expect: Collection[str]) -> Blo
             if not tables:
                 return None
             table = _choose(tables, expect, path.name)
-            return _block(table, percent_cells(path, table.sheet.name) if zipped else [])
+            return _block(table, read_markup(path, table.sheet.name) if zipped else Markup())
     except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, EOFError, RuntimeError) as error:
         raise AdvisorError(
             f"{path.name} can't be read as a workbook: {error}.",
@@ -114,10 +114,11 @@ def _choose(tables: list[Found], expect: Collection[str], name: str) -> Found:
     return rivals[0]
 
 
-def _block(table: Found, percentages: list[tuple[int, int]]) -> Block:
+def _block(table: Found, markup: Markup) -> Block:
     sheet, first_row = table.sheet, table.header_at + 2
     body = stack(islice(_rows(sheet), table.header_at + 1, None), len(table.header), first_row)
-    _show_percentages(body, percentages, sheet)
+    _show_percentages(body, markup.percentages, sheet)
+    _show_formulas(body, markup.formulas, sheet)
     _fill_merged(body, first_row, sheet)
     numeric = body.apply(lambda cells: cells.str.startswith(NUMERIC)).astype(bool)
     numbers = body.where(numeric, "").apply(lambda cells: cells.str.lstrip(NUMERIC))
@@ -132,6 +133,14 @@ def _show_percentages(body: pd.DataFrame, percentages: list[tuple[int, int]], sh
             cells = body[place]
             stored = cells[cells.index.isin(rows) & cells.str.startswith(NUMERIC)]
             body.loc[stored.index, place] = [f"{100 * float(text.lstrip(NUMERIC)):.15g}%" for text in stored]
+
+
+def _show_formulas(body: pd.DataFrame, formulas: dict[tuple[int, int], str], sheet: CalamineSheet) -> None:
+    """A formula with no saved value would pass for a blank."""
+    places = pd.Series(formulas, dtype="str")
+    for column, texts in places.groupby(level=1) if formulas else ():
+        if (place := column - 1 - _first_column(sheet)) in body:
+            body[place] = texts.droplevel(1).reindex(body.index).fillna(body[place])
 
 
 def _first_column(sheet: CalamineSheet) -> int:

@@ -159,6 +159,17 @@ def test_verbatim_reading_respells_nothing(read):
     assert read('a\n"2,6"\n"3,5"\n', verbatim=True).cells.a.tolist() == ["2,6", "3,5"]
 
 
+def test_sparse_columns_are_read():
+    frame = pd.DataFrame({"x": pd.arrays.SparseArray([0, 2]), "y": pd.arrays.SparseArray([float("nan"), 0.5])})
+    assert read_table(frame).cells.to_dict("list") == {"x": ["0", "2"], "y": ["", "0.5"]}
+
+
+@pytest.mark.parametrize("source", [{"a": [1]}, [[1]], pd.Series([1]), None])
+def test_anything_but_a_path_or_a_dataframe_is_refused(source):
+    with pytest.raises(AdvisorError, match="path or a pandas DataFrame"):
+        read_table(source)
+
+
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(AdvisorError, match=r"nowhere\.csv does not exist"):
         read_table(tmp_path / "nowhere.csv")

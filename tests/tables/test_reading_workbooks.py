@@ -74,6 +74,11 @@ def test_a_percentage_is_what_the_user_sees_not_a_hundredth_of_it(save, header, 
     assert read_table(path).cells[header].tolist() == expected
 
 
+def test_a_formula_with_no_saved_value_is_not_a_blank(save):
+    cells = read_table(save(data=[["x", "y"], [1, "=A2>0"], [2, 5], [3, None], [4, "=A5*2"]])).cells
+    assert cells.y.tolist() == ["=A2>0", "5", "", "=A5*2"]
+
+
 def test_a_hidden_sheet_is_no_rival(save):
     path = save(lambda book: setattr(book["old"], "sheet_state", "hidden"), data=TABLE, old=TABLE[:2])
     assert read_table(path).cells.to_dict("list") == CELLS
