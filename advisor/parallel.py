@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from itertools import islice
@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 QUIET_SECONDS = 2.0
 CONNECT_SECONDS = 10
 WORKER_WAIT_SECONDS = 600  # a queueing system may take a while to start a worker, or to replace the last one
+MOST_THREADS = 8  # each holds a chunk in memory
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
@@ -43,6 +44,17 @@ def _thread_pools(modules_loaded: int) -> Any:
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()
+
+
+def on_threads(function: Callable[[Job], Result], jobs: Sequence[Job], worthwhile: bool) -> Iterator[Result]:
+    """`map`, on all cores if `worthwhile`. For numpy work in chunks that don't depend on how many cores there are."""
+    if not worthwhile:
+        yield from map(function, jobs)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as threads:
+        yield from threads.map(function, jobs)
 
 
 class Advance(Protocol):

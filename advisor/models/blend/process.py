@@ -9,12 +9,15 @@ from advisor.arrays import Floats, Ints, Rng
 from advisor.models.blend.kernels import Kernel
 from advisor.models.blend.propagation import Posterior, Readings, propagate
 from advisor.models.blend.thinning import thinned
+from advisor.parallel import on_threads
 
 OFFSET = 0.3  # the kernel's constant term, as a share of its variance
 TUNING_READINGS = 300  # hyperparameters are fitted to at most this many readings
 TUNING_GAPS = 3e7  # and to fewer if their gaps would be more numbers than this
 SINGLE_PRECISION = 1e4  # is enough while the prior variance is at most this many times a reading's
 CHUNK = 2**16  # covariances computed at a time: few enough to stay in the processor's cache
+BAND = 256  # rows of a triangular matrix multiplied at a time
+THREADED = 1e7  # covariances from which a prediction is worth all cores
 
 
 @dataclass(frozen=True)
@@ -109,11 +112,17 @@ class Process:
         return covariance
 
     def _predict(self) -> tuple[Floats, Floats]:
-        mean, explained = np.empty((2, self.kernel.points.shape[1]))
-        pull, step = self.posterior.pull.astype(self.precision), max(CHUNK // len(self.rows), 512)
-        for first in range(0, len(mean), step):
-            chunk = slice(first, first + step)
-            cross = self._prior(self.rows, chunk)
-            whitened = self.posterior.whiten @ cross
-            mean[chunk], explained[chunk] = pull @ cross, np.einsum("ij,ij->j", whitened, whitened)
+        count, candidates = len(self.rows), self.kernel.points.shape[1]
+        pull, step = self.posterior.pull.astype(self.precision), max(CHUNK // count, 512)
+
+        def predict_chunk(first: int) -> Floats:
+            cross = self._prior(self.rows, slice(first, first + step))
+            explained = np.zeros(cross.shape[1])
+            for top in range(0, count, BAND):  # `whiten` is lower triangular, so each band stops at its diagonal
+                whitened = self.posterior.whiten[top : top + BAND, : top + BAND] @ cross[: top + BAND]
+                explained += np.einsum("ij,ij->j", whitened, whitened)
+            return np.array([pull @ cross, explained])
+
+        chunks = on_threads(predict_chunk, range(0, candidates, step), count * candidates > THREADED)
+        mean, explained = np.hstack(list(chunks))
         return mean, np.maximum(self.chosen.variance * (1 + OFFSET) - explained, 1e-4 * self.chosen.noise)

@@ -15,6 +15,7 @@ TREES = 60
 FOLDS = 6  # each tree is blind to one fold, which gives every result held-out answers
 TRIED = 16  # a split draws as many features as there are, with replacement, up to this
 CHUNK = 8192
+SET_WORK = 120_000  # where the two ways to find answers take the same time
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,28 @@ class Forest:
             yield self._answers(self.steps[:, first : first + CHUNK])
 
     def _answers(self, steps: Ints) -> Ints:
+        """Sets cost in proportion to the nodes and an answer's digits, and walking only to the depth."""
+        nodes = sum(len(level.trees) for level in self.levels)
+        return self._by_walking(steps) if nodes * (self.planes + 2) > SET_WORK else self._by_sets(steps)
+
+    def _by_walking(self, steps: Ints) -> Ints:
+        """Every candidate goes down every tree, a level at a time."""
+        count = steps.shape[1]
+        answers = np.zeros(TREES * count, dtype=np.min_scalar_type(2**self.planes - 1))
+        slots, flat = np.arange(len(answers)), steps.ravel()
+        nodes, candidates = np.divmod(slots, count)
+        for level in self.levels:
+            goes_on = level.splits[nodes]
+            if not goes_on.all():
+                answers[slots] = level.answers[nodes]
+                slots, candidates, nodes = slots[goes_on], candidates[goes_on], nodes[goes_on]
+            nodes = (level.splits.cumsum() - 1)[nodes]
+            nodes += len(level.features) * (
+                flat[(level.features * count)[nodes] + candidates] > level.thresholds[nodes]
+            )
+        return answers.reshape(TREES, count)
+
+    def _by_sets(self, steps: Ints) -> Ints:
         """The candidates in a node are a set of bits, so one operation sends 64 of them down a split."""
         count = steps.shape[1]
         steps = np.pad(steps, [(0, 0), (0, -count % 64)])
