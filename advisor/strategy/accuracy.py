@@ -17,6 +17,7 @@ from advisor.strategy.measured import labels
 from advisor.strategy.stopping import Assessment
 
 CEILING = 1.003  # just above a perfect score, so that one has finite log odds
+FITTED_RESULTS = 150  # the correction was fitted to campaigns smaller than this, and fades beyond
 EVEN_ODDS = 100  # after this many results, a declared class still unseen is as likely absent as not
 ERROR_FACTOR = 1.6  # the 80% interval of an error runs from its estimate over this to its estimate times this
 
@@ -61,7 +62,7 @@ def _f1(current: Map, judge: Map) -> tuple[float, float, float]:
         return 1.0, 1.0, 1.0
     odds = np.log(max(expected, 0.05) / (CEILING - expected))
     if any(isinstance(outcome.results.target, Classes) for outcome in current.outcomes):
-        odds = _corrected(odds, current)
+        odds += (_corrected(odds, current) - odds) * min(1, FITTED_RESULTS / len(current.measured))
     margin = np.clip(0.27 + 0.22 * odds, 0.27, 1.1)
     f1, low, high = np.minimum(CEILING / (1 + np.exp(-odds - margin * np.array([0, -1, 1]))), 1).tolist()
     return f1, low, high
