@@ -52,7 +52,8 @@ def _typed_rows(snapshot: Snapshot, rows: Ints | slice) -> pd.DataFrame:
     """Numbers as numbers. A name such as 1.10 stays text if the rest of its column is, whichever rows these are."""
     cells = snapshot.pool.cells
     others = [name for name in cells.columns if snapshot.settings.features.get(name) != "number"]
-    return typed(cells.drop(columns=others).iloc[rows]).assign(**typed(cells[others]).iloc[rows])[cells.columns]
+    parts = [typed(cells.drop(columns=others).iloc[rows]), typed(cells[others]).iloc[rows]]
+    return pd.concat(parts, axis=1)[cells.columns].copy()  # in one block, or pandas warns of a wide pool
 
 
 def _predicted(outcome: Outcome, prediction: Prediction) -> list[Any]:

@@ -157,3 +157,13 @@ def test_results_under_a_longer_name_do_not_become_a_feature(tmp_path):
     pool = pd.DataFrame({"x": X, "CO2 uptake (g/kg)": [3.5, 4.5, None, None, None, None]})
     with pytest.raises(AdvisorError, match=r"--outcome 'CO2 uptake \(g/kg\)'"):
         Campaign.create(tmp_path / "c", pool=pool, outcome="uptake", above=4)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_wide_pool_goes_round_the_loop_without_a_warning(tmp_path):
+    pool = pd.DataFrame(np.random.default_rng(0).random((30, 150))).add_prefix("x")
+    campaign = Campaign.create(tmp_path / "c", pool=pool, outcome="y")
+    batch = campaign.next(6)
+    campaign.ingest(batch.assign(y=["yes", "no"] * 3))
+    assert campaign.predict().shape == (30, 154)
+    assert len(campaign.results()) == 6
