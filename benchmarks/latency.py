@@ -58,7 +58,6 @@ def large(folder: Path, data: Path) -> None:
         path = numeric_campaign(folder / str(candidates), candidates, 100).path
         show(f"next, {candidates:,} candidates", advisor("next", "-C", path), unit)
     show("predict, the same", advisor("predict", "-C", path, "--out", folder / "map.csv"), unit)
-    show("report, the same", advisor("report", "-C", path), unit)
     path = numeric_campaign(folder / "many", 10_000, 2_000).path
     show("next, 2,000 results and a batch of 384", advisor("next", "-C", path, "--batch", 384), unit)
 

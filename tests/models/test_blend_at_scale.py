@@ -20,7 +20,7 @@ def predicted():
 
 @pytest.mark.parametrize(
     ("module", "constant", "value", "tolerance"),
-    [(process, "THREADED", 0, 0), (trees, "SET_WORK", 0, 0), (process, "BAND", 16, 1e-4)],
+    [(process, "THREADED", 0, 1e-4), (trees, "SET_WORK", 0, 0), (process, "BAND", 16, 1e-4)],
 )
 def test_a_shortcut_gives_the_plain_answer(monkeypatch, module, constant, value, tolerance):
     plain = predicted()

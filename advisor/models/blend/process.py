@@ -113,7 +113,8 @@ class Process:
 
     def _predict(self) -> tuple[Floats, Floats]:
         count, candidates = len(self.rows), self.kernel.points.shape[1]
-        pull, step = self.posterior.pull.astype(self.precision), max(CHUNK // count, 512)
+        pull, threaded = self.posterior.pull.astype(self.precision), count * candidates > THREADED
+        step = max(CHUNK * (8 if threaded else 1) // count, 512)  # on small chunks, threads wait for the interpreter
 
         def predict_chunk(first: int) -> Floats:
             cross = self._prior(self.rows, slice(first, first + step))
@@ -123,6 +124,6 @@ class Process:
                 explained += np.einsum("ij,ij->j", whitened, whitened)
             return np.array([pull @ cross, explained])
 
-        chunks = on_threads(predict_chunk, range(0, candidates, step), count * candidates > THREADED)
+        chunks = on_threads(predict_chunk, range(0, candidates, step), threaded)
         mean, explained = np.hstack(list(chunks))
         return mean, np.maximum(self.chosen.variance * (1 + OFFSET) - explained, 1e-4 * self.chosen.noise)
