@@ -14,14 +14,13 @@ start = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
 megabytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-print(json.dumps([time.perf_counter() - start, used.ru_utime + used.ru_stime, megabytes]))
+print(json.dumps([time.perf_counter() - start, megabytes]))
 """
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Cost:
     seconds: float
-    cpu_seconds: float
     megabytes: float
 
 
