@@ -12,6 +12,7 @@ from advisor.features.matrix import Feature, Features
 from advisor.models.blend import process, trees
 from advisor.models.blend.decision import best_rule, expected_f1
 from advisor.models.blend.kernels import kernels
+from advisor.models.blend.lookahead import ClassOutlook
 from advisor.models.blend.process import Evidence, Prior, Process
 from advisor.models.blend.propagation import Readings, propagate
 from advisor.models.blend.stacking import stack
@@ -112,6 +113,33 @@ def test_a_useless_feature_gets_less_weight_than_a_useful_one():
     readings = Readings(rows, np.zeros(60), np.where(POINTS[rows, 0] > 0.5, 1, -1))
     weights = Process(kernels(Features.of(POINTS))[0], readings, PRIOR, np.random.default_rng(0)).chosen.weights
     assert weights[0] > 5 * weights[1:].max()
+
+
+def outlook_on_a_boundary(stakes, chance, dissent):
+    """The first 20 of 60 candidates are the options."""
+    rows, others = np.arange(30), np.arange(30, 90)
+    readings = Readings(rows, np.zeros(30), np.where(POINTS[rows, 0] > 0.5, 1, -1))
+    fitted = Process(kernels(Features.of(POINTS))[0], readings, PRIOR, np.random.default_rng(0))
+    outlook = ClassOutlook(fitted, others[:20], others[20:], stakes, chance, dissent, cut=0.5)
+    return outlook, fitted.covariance(others, others), fitted.chosen.noise
+
+
+def test_believed_labels_leave_the_covariance_that_readings_of_the_latent_function_would():
+    outlook, before, noise = outlook_on_a_boundary(np.ones(60), np.full(60, 0.7), np.zeros(20))
+    believed = [3, 11, 17]
+    for option in believed:
+        outlook.believe(option)
+    among = before[np.ix_(believed, believed)] + noise * np.eye(3)
+    after = before - before[:, believed] @ np.linalg.solve(among, before[believed])
+    np.testing.assert_allclose(outlook.variance, after.diagonal(), atol=1e-3)
+    np.testing.assert_allclose(outlook.across, after[:20, 20:], atol=1e-3)
+
+
+def test_an_option_that_tells_of_no_other_is_worth_its_own_risk_and_more_if_the_members_disagree():
+    stakes, chance = np.r_[np.ones(20), np.zeros(40)], np.r_[0.5, 0.25, 0.5, np.full(57, 0.99)]
+    even, likely, disputed, *_ = outlook_on_a_boundary(stakes, chance, 0.3 * (np.arange(20) == 2))[0].scores()
+    assert likely == pytest.approx(even / 2)
+    assert disputed > even > 0
 
 
 def test_the_forest_is_about_as_accurate_as_scikit_learns_and_holds_results_out(monkeypatch):

@@ -20,6 +20,7 @@ from advisor.models.protocol import Classes, Prediction, Request, Results
 PRIOR = Prior(amplitude=(1.8, 1.9), noise=(0.0, 0.0))  # only their ratio matters, so the noise is fixed at 1
 SELDOM = 1 / 8  # of the results
 STUDIED = 8  # a batch looks ahead for this many classes: those most in doubt
+TEMPER = 0.85  # a batch raises the chances to this power, and so looks a little further from the known boundary
 
 
 class ClassFit:
@@ -39,6 +40,7 @@ class ClassFit:
         members = [*map(_from_processes, self.processes), _from_forest(forest, len(seen))]
         self.weights = stack(np.array([held_out[labels, np.arange(len(rows))] for _, held_out in members]))
         self.chances = np.tensordot(self.weights, [pool for pool, _ in members], axes=1).T
+        self.dissent = np.array([np.std([pool[code] for pool, _ in members], axis=0) for code in range(len(seen))])
         self.rule = best_rule(self.chances)
         probabilities = np.zeros((len(features), results.target.count))
         probabilities[:, seen] = self.chances
@@ -49,16 +51,18 @@ class ClassFit:
 
     def belief(self, options: Ints, request: Request) -> Lookahead:
         witnesses, counts = draw_witnesses(self._risk(request), request)
+        rows, counts = np.r_[options, witnesses], np.r_[np.ones(len(options)), counts]
         if request.relevance is not None:
-            counts = counts * request.relevance[witnesses]
-        chances, cuts = self.chances[np.r_[options, witnesses]], self._cuts()
+            counts = counts * request.relevance[rows]
         stakes = counts / self.rule.sizes[:, None] * self.rule.sizes.min()
-        doubts = (chances * (1 - chances))[len(options) :, self.latent].T * stakes[self.latent]
+        chances, dissent, cuts = self.chances[rows].T ** TEMPER, self.dissent[:, options], self._cuts()
+        chances /= chances.sum(axis=0)
+        doubts = (chances * (1 - chances) * stakes)[self.latent, len(options) :]
         studied = [(at, self.latent[at]) for at in np.argsort(-doubts.sum(axis=1))[:STUDIED]]
         members: list[list[Outlook]] = [
             [
-                ClassOutlook(processes[at], options, witnesses, stakes[label], chances[:, label], cuts[label])
-                for at, label in studied
+                ClassOutlook(processes[at], options, witnesses, stakes[code], chances[code], dissent[code], cuts[code])
+                for at, code in studied
             ]
             for processes in self.processes
         ]

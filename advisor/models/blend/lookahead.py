@@ -12,6 +12,8 @@ from advisor.models.protocol import Request
 
 OPTIONS = 200  # the shortlist for a small batch
 WITNESSES = 500  # doubtful candidates that stand for the whole pool
+SETTLED = 0.1  # the worth of knowing the option's own class, in witnesses. It matters in a small pool
+DISSENT = 2.0  # how strongly an option is favoured when the members disagree about it
 
 
 def draw_shortlist(risk: Floats, free: Ints, request: Request) -> Ints:
@@ -48,7 +50,10 @@ class Outlook:
         raise NotImplementedError
 
     def believe(self, option: int) -> None:
-        """A believed result leaves the mean as it is, and takes a rank-one term from the covariance."""
+        """A believed result leaves the mean as it is, and takes a rank-one term from the covariance.
+
+        A label is believed to tell as much as a number. Believing only what it does tell would crowd the batch.
+        """
         root = np.float32(np.sqrt(self.precision()[option]))
         most = np.sqrt(self.variance, dtype=np.float32)  # rounding must not take more than there is
         step = np.clip(root * np.concatenate([self.among[option], self.across[option]]), -most, most)
@@ -58,31 +63,40 @@ class Outlook:
 
 
 class ClassOutlook(Outlook):
-    """The process gives the covariances; the mean is set so as to give the blend's `chance` of the class."""
+    """The process gives the covariances; the mean is set so as to give the blend's `chance` of the class.
+
+    `stakes` and `chance` are for the options and then the witnesses. `dissent` is the members' sd at each option.
+    """
 
     def __init__(
-        self, process: Process, options: Ints, witnesses: Ints, counts: Floats, chance: Floats, cut: float
+        self,
+        process: Process,
+        options: Ints,
+        witnesses: Ints,
+        stakes: Floats,
+        chance: Floats,
+        dissent: Floats,
+        cut: float,
     ) -> None:
         super().__init__(process, options, witnesses)
-        self.counts, self.cut = counts, cut
+        self.stakes, self.appeal, self.cut = stakes, np.exp(DISSENT * dissent), cut
         self.mean = ndtri(chance.clip(1e-4, 1 - 1e-4)) * np.sqrt(self.variance + self.noise)
 
-    def precision(self) -> Floats:
-        """A label tells less than a number would: the probit's Fisher information."""
-        precision = super().precision()
-        z = self.mean[self.options] * np.sqrt(precision)
-        chance = ndtr(z).clip(1e-6, 1 - 1e-6)
-        return precision * np.exp(-z * z) / (2 * np.pi * chance * (1 - chance))
-
     def scores(self) -> Floats:
-        """The squared share of each witness's variance removed, weighted by its doubt; times the option's own risk."""
+        """What a label would tell about the witnesses and settle by itself, times the option's risk and appeal."""
+        z = self.mean[self.options] * np.sqrt(self.precision())
+        chance = ndtr(z).clip(1e-6, 1 - 1e-6)
+        information = np.exp(-z * z) / (2 * np.pi * chance * (1 - chance))  # Fisher's, of a label against a number
+        worth = self._told(information * self.precision()) + SETTLED * self.stakes[self.options]
+        return worth * np.minimum(chance / self.cut, (1 - chance) / (1 - self.cut)) * self.appeal
+
+    def _told(self, precision: Floats) -> Floats:
+        """The squared share of each witness's variance removed, weighted by its doubt."""
         total = self.variance[self.witnesses] + self.noise
         z = self.mean[self.witnesses] / np.sqrt(total)
-        doubt = self.counts * np.exp(-0.5 * z * z - 0.5 * (z - ndtri(self.cut)) ** 2) / total**2
+        doubt = self.stakes[self.witnesses] * np.exp(-0.5 * z * z - 0.5 * (z - ndtri(self.cut)) ** 2) / total**2
         fourth = np.square(self.across)
-        told = self.precision() ** 2 * (np.square(fourth, out=fourth) @ doubt.astype(np.float32))
-        chance = ndtr(self.mean[self.options] / np.sqrt(self.variance[self.options] + self.noise))
-        return told * np.minimum(chance / self.cut, (1 - chance) / (1 - self.cut))
+        return precision**2 * (np.square(fourth, out=fourth) @ doubt.astype(np.float32))
 
 
 class NumberOutlook(Outlook):
