@@ -22,6 +22,7 @@ from advisor.features.levels import read_levels
 from advisor.pools.space import build_pool
 from advisor.pools.where import matches
 from advisor.tables.cells import fold
+from advisor.tables.names import level_key
 from advisor.tables.reader import Table, read_table
 
 
@@ -80,6 +81,7 @@ def draft_campaign(
     else:
         expect = [*names, *listed(features), *listed(smiles), *listed(formula), *listed(id)]
         table = read_table(pool, sheet=sheet, expect=expect)
+        _check_same_chemistry(table, names)
         source, table = describe_source(pool, table), _narrowed(table, names, listed(where), sample, seed)
     _check_room_to_learn(table, names)
 
@@ -144,6 +146,18 @@ def _narrowed(table: Table, outcomes: Sequence[str], where: Sequence[str], sampl
     results = table.cells[[header for name in outcomes if (header := table.find(name))]]
     has_result = ~results.isin(["", *UNMEASURED]).all(axis=1)
     return Table(table.name, table.cells[has_result | table.cells.index.isin(cells.index)])
+
+
+def _check_same_chemistry(table: Table, outcomes: Sequence[str]) -> None:
+    """Headers match in any case, so the cobalt in a recipe would pass for results of the outcome CO."""
+    for name in outcomes:
+        header = table.find(name) or name
+        if level_key(header) != level_key(name) and not (name.islower() or header.islower()):
+            raise AdvisorError(
+                f"The outcome '{name}' differs only in case from the column '{header}' of {table.name}.",
+                remedy=f"If that column holds the results, use --outcome '{header}'. If not, give the outcome "
+                f"a longer name, such as '{name} measured'.",
+            )
 
 
 def _check_no_outcome_among(columns: Columns, table: Table, outcomes: Sequence[str]) -> None:

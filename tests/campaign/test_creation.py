@@ -160,6 +160,13 @@ def test_results_under_a_longer_name_do_not_become_a_feature(tmp_path):
 
 
 @pytest.mark.filterwarnings("error")
+def test_the_cobalt_in_a_recipe_is_not_taken_for_results_of_carbon_monoxide(tmp_path):
+    pool = pd.DataFrame({"T": [300, 310, 320, 330], "Co": [0.1, 0.5, None, None]})
+    with pytest.raises(AdvisorError, match="'CO' differs only in case from the column 'Co'"):
+        Campaign.create(tmp_path / "c", pool=pool, outcome="CO", above=0.4)
+    assert Campaign.create(tmp_path / "c", pool=pool, outcome="Co", above=0.4).status().measured == 2
+
+
 def test_a_wide_pool_goes_round_the_loop_without_a_warning(tmp_path):
     pool = pd.DataFrame(np.random.default_rng(0).random((30, 150))).add_prefix("x")
     campaign = Campaign.create(tmp_path / "c", pool=pool, outcome="y")
