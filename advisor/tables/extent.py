@@ -40,16 +40,22 @@ def column_number(letters: bytes) -> int:
 
 
 def _opendocument_extents(file: IO[bytes]) -> Iterator[tuple[int, int]]:
-    """Rows and cells come in order, each with a count of repeats."""
-    rows = columns = 0
-    for _, element in iterparse(file):
-        if element.tag == TABLE + "table":
-            rows = columns = 0
-        elif element.tag == TABLE + "table-row":
-            rows += int(element.get(TABLE + "number-rows-repeated", 1))
-            place = 0
+    widest: dict[str, int] = {}
+    for sheet, rows, columns, _ in opendocument_cells(file):
+        widest[sheet] = max(widest.get(sheet, 0), columns.stop - 1)
+        yield rows.stop - 1, widest[sheet]
+
+
+def opendocument_cells(file: IO[bytes]) -> Iterator[tuple[str, range, range, str]]:
+    """The sheet, rows, columns (from 1) and value type of filled cells. They come in order, with counts of repeats."""
+    sheet, rows = "", range(1)
+    for event, element in iterparse(file, ("start", "end")):
+        if event == "start" and element.tag == TABLE + "table":
+            sheet, rows = element.get(TABLE + "name", ""), range(1)
+        elif event == "end" and element.tag == TABLE + "table-row":
+            rows, columns = range(rows.stop, rows.stop + int(element.get(TABLE + "number-rows-repeated", 1))), range(1)
             for cell in element:
-                place += int(cell.get(TABLE + "number-columns-repeated", 1))
+                columns = range(columns.stop, columns.stop + int(cell.get(TABLE + "number-columns-repeated", 1)))
                 if VALUE_TYPE in cell.attrib:
-                    yield rows, (columns := max(columns, place))
+                    yield sheet, rows, columns, cell.attrib[VALUE_TYPE]
             element.clear()

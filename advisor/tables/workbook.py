@@ -44,14 +44,14 @@ class Found:
 
 def read_workbook(path: Path, sheet: str | None, expect: Collection[str]) -> Block | None:
     try:
-        if zipped := zipfile.is_zipfile(path):
+        if zipfile.is_zipfile(path):
             check_extent(path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             tables = [table for name in _sheet_names(book, sheet) if (table := _find_table(book, name, expect))]
             if not tables:
                 return None
             table = _choose(tables, expect, path.name)
-            return _block(table, read_markup(path, table.sheet.name) if zipped else Markup())
+            return _block(table, read_markup(path, table.sheet.name))
     except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, EOFError, RuntimeError) as error:
         raise AdvisorError(
             f"{path.name} can't be read as a workbook: {error}.",

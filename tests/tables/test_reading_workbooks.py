@@ -3,6 +3,7 @@ import zipfile
 
 import openpyxl
 import pytest
+import xlwt
 
 from advisor.errors import AdvisorError
 from advisor.tables.reader import read_table
@@ -74,6 +75,17 @@ def test_a_percentage_is_what_the_user_sees_not_a_hundredth_of_it(save, header, 
     assert read_table(path).cells[header].tolist() == expected
 
 
+def test_a_percentage_in_an_old_workbook_is_what_the_user_sees(tmp_path):
+    book = xlwt.Workbook()
+    book.add_sheet("empty")
+    sheet = book.add_sheet("data")
+    cells = [("yield (%)", "General"), (0.85, "0%"), (0.125, "0.0%"), (70, '0"%"'), (0.5, "General")]
+    for row, (value, shown) in enumerate(cells, 1):
+        sheet.write(row, 1, value, xlwt.easyxf(num_format_str=shown))
+    book.save(tmp_path / "pool.xls")
+    assert read_table(tmp_path / "pool.xls").cells["yield (%)"].tolist() == ["85", "12.5", "70", "0.5"]
+
+
 def test_a_formula_with_no_saved_value_is_not_a_blank(save):
     cells = read_table(save(data=[["x", "y"], [1, "=A2>0"], [2, 5], [3, None], [4, "=A5*2"]])).cells
     assert cells.y.tolist() == ["=A2>0", "5", "", "=A5*2"]
@@ -126,6 +138,12 @@ def ods_rows(rows, columns, value='office:value-type="float" office:value="2.5"'
 def test_opendocument_is_read_despite_the_empty_rows_that_pad_it(tmp_path):
     path = write_ods(tmp_path / "pool.ods", HEADER + ods_rows(2, 1) + ods_rows(1_048_000, 1_024, value=""))
     assert read_table(path).cells.to_dict("index") == {2: {"T": "2.5"}, 3: {"T": "2.5"}}
+
+
+def test_a_percentage_in_opendocument_is_what_the_user_sees(tmp_path):
+    percentages = ods_rows(2, 1, 'office:value-type="percentage" office:value="0.85"')
+    path = write_ods(tmp_path / "pool.ods", HEADER + ods_rows(2, 1) + percentages + ods_rows(1, 1))
+    assert read_table(path).cells["T"].tolist() == ["2.5", "2.5", "85%", "85%", "2.5"]
 
 
 def test_opendocument_that_repeats_a_cell_past_the_limit_is_refused(tmp_path):
