@@ -55,8 +55,9 @@ def _of_xls(path: Path, sheet: str) -> Markup:
 
 
 def _of_ods(archive: zipfile.ZipFile, sheet: str) -> Markup:
-    with archive.open("content.xml") as file:
-        blocks = [block for name, *block, kind in opendocument_cells(file) if (name, kind) == (sheet, "percentage")]
+    text = archive.read("content.xml")
+    cells = opendocument_cells(io.BytesIO(text)) if b"percentage" in text else ()
+    blocks = [(rows, columns) for name, rows, columns, kind in cells if (name, kind) == (sheet, "percentage")]
     return Markup([(row, column) for rows, columns in blocks for row in rows for column in columns])
 
 
