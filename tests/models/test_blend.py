@@ -19,6 +19,7 @@ from advisor.models.blend.members.rough import Laplacian
 from advisor.models.blend.members.smooth import Matern
 from advisor.models.blend.process import Evidence, Process, ProcessPrior
 from advisor.models.blend.propagation import Readings, propagate
+from advisor.models.blend.relevance import pruned
 from advisor.models.blend.stacking import stack
 from advisor.models.calls import best_rule, expected_f1
 from advisor.models.memory import Memory
@@ -125,6 +126,22 @@ def test_features_that_vary_together_share_their_prior_relevance_and_loose_ones_
     assert (root @ root)[0, 1] > 0.5 > 0 > (root @ root)[0, 4]
     np.testing.assert_allclose(kinship(Features.of(POINTS), sifting=1), np.eye(3), atol=0.02)
     np.testing.assert_allclose(kinship(pool, sifting=0), np.eye(6), atol=1e-12)
+
+
+def test_settings_share_their_prior_relevance_and_so_do_readings():
+    rng = np.random.default_rng(1)
+    root = kinship(Features.of(np.c_[rng.integers(5, size=(1000, 3)), rng.normal(size=(1000, 3))]), sifting=1)
+    is_setting = np.repeat([1, -1], 3)
+    np.testing.assert_allclose(root @ root, np.eye(6) + np.outer(is_setting, is_setting), atol=0.05)
+
+
+def test_pruning_moves_weight_from_faint_features_to_those_that_count():
+    weights = np.r_[1.0, 0.8, np.full(20, 0.02)]
+    kept = pruned(weights, strength=1)
+    assert kept.sum() == pytest.approx(weights.sum())
+    assert kept[0] / kept[1] == pytest.approx(1 / 0.8)
+    assert kept[2:].sum() < weights[2:].sum() / 4
+    np.testing.assert_allclose(pruned(weights, strength=0), weights)
 
 
 def test_features_that_vary_as_one_count_as_one_dimension():

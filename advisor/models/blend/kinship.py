@@ -3,9 +3,17 @@
 import numpy as np
 
 from advisor.arrays import Floats, sample_rows
-from advisor.features.matrix import Features, per_pool
+from advisor.features.matrix import SURVEY, Features, per_pool
 from advisor.features.views import scales
-from advisor.models.blend.constants import CATEGORY_WIDTH, KIN_SAMPLE, KIN_SHARE, LEVEL_WIDTH, LINKED, LINKED_WIDTH
+from advisor.models.blend.constants import (
+    CATEGORY_WIDTH,
+    FAMILY_WIDTH,
+    KIN_SAMPLE,
+    KIN_SHARE,
+    LEVEL_WIDTH,
+    LINKED,
+    STEPPED,
+)
 
 
 def kinship(pool: Features, sifting: float) -> Floats:
@@ -35,19 +43,30 @@ def _among_levels(count: int) -> Floats:
 
 @per_pool
 def _among_numbers(pool: Features) -> Floats:
-    """Two numbers share their squared correlation.
+    """Two numbers share their squared correlation, and one more term for each family that both are in.
 
-    All those that are linked to any other share one more term, which lets the results tell a family of descriptors from
-    the loose columns beside it, whichever of them matter.
+    That lets the results tell a family from the columns beside it, whichever of them matter.
     """
     among = _correlations(pool)
     count = len(among)
     if count < 3:
         return np.eye(count)
-    linked = np.minimum(among.max(axis=1) / LINKED, 1)
-    linked = LINKED_WIDTH * (linked - linked.mean())
-    spreads, directions = np.linalg.eigh(np.eye(count) + KIN_SHARE * among**2 + np.outer(linked, linked))
+    families = np.array([_linked(pool), _stepped(pool)])
+    families = FAMILY_WIDTH * (families - families.mean(axis=1, keepdims=True))
+    spreads, directions = np.linalg.eigh(np.eye(count) + KIN_SHARE * among**2 + families.T @ families)
     return (directions * np.sqrt(spreads)) @ directions.T
+
+
+def _linked(pool: Features) -> Floats:
+    """How far each number varies with some other, as descriptors of one molecule do."""
+    return np.minimum(_correlations(pool).max(axis=1) / LINKED, 1)
+
+
+def _stepped(pool: Features) -> Floats:
+    """How far each number keeps to a few values, as a setting does and a logged reading doesn't."""
+    counts = [len(number.distinct) for number in scales(pool).numbers.values()]
+    variety = np.log(counts) / np.log(min(len(pool), SURVEY))
+    return np.interp(variety, (STEPPED, 1), (1, 0))
 
 
 @per_pool

@@ -129,10 +129,11 @@ def training_for(features: Features, results: Results, rng: Rng, memory: Memory)
     is_numeric = results.target.numeric
     training: Training = NumberTraining(view, results, rng, memory) if is_numeric else ClassTraining(view, results)
     sifting = 1.0 if is_numeric else float(np.interp(dimensions(features), constants.SIFTED_DIMENSIONS, (0, 1)))
+    pruning = 0.0 if is_numeric else sifting  # numbers tell enough to shut features out by themselves
     rough = roughness(scales(features))
     kin = kinship(features, sifting)
     training.latents = {
-        code: (readings, replace(prior, roughness=rough, kinship=kin, sifting=sifting))
+        code: (readings, replace(prior, roughness=rough, kinship=kin, sifting=sifting, pruning=pruning))
         for code, (readings, prior) in training.latents.items()
     }
     if guide:

@@ -12,6 +12,7 @@ from advisor.models.blend import constants
 from advisor.models.blend.constants import OFFSET
 from advisor.models.blend.kernels import Kernel
 from advisor.models.blend.propagation import Approximation, Readings, inverse_root, propagate
+from advisor.models.blend.relevance import pruned
 from advisor.models.blend.thinning import thinned
 from advisor.models.blend.trend import Trend
 from advisor.models.memory import Memory
@@ -30,6 +31,7 @@ class ProcessPrior:
     kinship: Floats | None = None  # the root of the prior covariance between the dimensions' log lengths
     trend: Trend | None = None
     sifting: float = 1.0  # from 0 to 1: how far features may be shut out, and share their relevance
+    pruning: float = 0.0  # from 0 to 1: how far faint weights are shrunk after the fit
     freedom: float = 1.0  # a factor on the prior widths of the lengths
 
 
@@ -148,6 +150,8 @@ class Process:
         tuning = thinned(readings.sides, limit, rng)
         evidence = Evidence(self.kernel, self.view.take(tuning), readings.take(tuning), prior)
         chosen = evidence.best()
+        if prior.pruning:
+            chosen = replace(chosen, weights=pruned(chosen.weights, prior.pruning))
         start = evidence.start(chosen) if len(tuning) == len(self.view) else None
         found = propagate(chosen.covariance(self.kernel, self.view, self.view), chosen.noise, readings, start)
         held_out = np.array([found.held_out_mean, found.held_out_variance])

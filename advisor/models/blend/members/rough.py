@@ -8,6 +8,7 @@ from advisor.arrays import Floats, Rng
 from advisor.features.views import View
 from advisor.models.blend.constants import GUIDANCE, PROCESS_WEIGHT, ROUGH_LENGTH, ROUGH_LENGTH_WIDTH
 from advisor.models.blend.kernels import Kernel
+from advisor.models.blend.relevance import against_typical
 from advisor.models.blend.training import ProcessMember, Training
 from advisor.models.memory import Memory
 
@@ -49,6 +50,4 @@ def fit(training: Training, rng: Rng, memory: Memory) -> ProcessMember:
 
 
 def _relevance(weights: Floats) -> Floats:
-    """Each weight against that of a typical feature among those that count, which is their self-weighted mean."""
-    typical = weights @ weights / (weights.sum() or 1)
-    return np.clip(weights / typical, 1e-5, 1) ** GUIDANCE
+    return np.clip(against_typical(weights), 1e-5, 1) ** GUIDANCE
