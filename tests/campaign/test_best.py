@@ -71,6 +71,16 @@ def test_with_nothing_feasible_the_batch_looks_for_something(tmp_path):
     assert campaign.next(3).x.min() > 25
 
 
+@pytest.mark.parametrize("objectives", [["gain"], ["gain", "purity"]])
+def test_the_search_for_something_feasible_leans_to_where_the_objectives_are_good(tmp_path, objectives):
+    campaign = Campaign.create(tmp_path / "c", grid=GRID, maximize=objectives, outcome="size", below=10)
+    results = pd.MultiIndex.from_product([[0, 0.2, 0.4, 0.6], [0, 0.5, 1]], names=["x", "y"]).to_frame(index=False)
+    campaign.ingest(results.assign(size=40 - 40 * results.x, **dict.fromkeys(objectives, results.y)))
+    batch = campaign.next(6)
+    assert batch.x.min() > 0.75
+    assert batch.y.min() > 0.6
+
+
 def test_the_front_comes_first_and_is_marked(tmp_path):
     results = {"x": [0, 10, 20, 30, 40], "gain": [1, 5, 4, 9, 2], "cost": [1, 3, 4, 8, 9]}
     campaign = with_results(tmp_path, results, maximize="gain", minimize="cost")

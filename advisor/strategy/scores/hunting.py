@@ -10,16 +10,23 @@ VARIETY = 0.5  # the power of the share of an option's uncertainty that the pick
 
 
 class Hunting:
-    """An option is worth its chance of being a hit, less as far as the believed ones already speak for it."""
+    """An option is worth its chance of being a hit, less as far as the believed ones already speak for it.
 
-    def __init__(self, current: Map, request: Request, likely: Reason, hopeful: Reason) -> None:
+    `prizes` says what a hit is worth on each row of the pool, if they differ.
+    """
+
+    def __init__(
+        self, current: Map, request: Request, likely: Reason, hopeful: Reason, prizes: Floats | float = 1.0
+    ) -> None:
         self.likely = likely
         self.hopeful = hopeful
         free = request.rng.permutation(request.free)
-        odds = np.log((current.p_target * request.weights)[free] + 1e-300).round(2)  # sure hits tie, to stay varied
+        expected = current.p_target * prizes
+        odds = np.log((expected * request.weights)[free] + 1e-300).round(2)  # sure hits tie, to stay varied
         self.options = free[np.argsort(-odds, kind="stable")[: request.shortlist_size]]
         self.lasts = request.stage
         self.chances = current.p_target[self.options]
+        self.expected = expected[self.options]
         fits = [outcome.fit for outcome in current.outcomes if outcome.fit]
         self.before = [fit.uncertainty(self.options) + 1e-9 for fit in fits]
         self.beliefs = [fit.belief(self.options, request.believed, request.rng) for fit in fits]
@@ -27,7 +34,7 @@ class Hunting:
     def scores(self) -> Floats:
         now = np.array([belief.uncertainty() + 1e-9 for belief in self.beliefs])
         left = (now / self.before).clip(0.1, 1).mean(axis=0)
-        return self.chances * left**VARIETY
+        return self.expected * left**VARIETY
 
     def believe(self, option: int) -> None:
         for belief in self.beliefs:
