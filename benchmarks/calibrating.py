@@ -12,7 +12,7 @@ from advisor.strategy.estimates.calibration import Calibration, Signals, from_lo
 CENTRES = {
     "two classes": [
         *("odds", "odds squared", "dimensions", "dimensions squared", "gap", "neighbours"),
-        *("sharpness", "left out", "modesty", "record", "record modesty"),
+        *("sharpness", "left out", "record modesty"),
     ],
     "many classes": ["sure odds", "sharp odds", "left out each", "classes", "dimensions"],
     "limit": ["odds", "dimensions", "gap", "modesty"],
